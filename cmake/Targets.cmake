@@ -1,0 +1,43 @@
+# seamline_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]): the static library seamline_NAME.
+function(seamline_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(seamline_${name} STATIC ${arg_SOURCES})
+  target_include_directories(seamline_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(seamline_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# seamline_kernels(TARGET FILE...): compiles each list of kernels (see compute/device/compile.h) once
+# for every CPU instruction set and once for CUDA, into TARGET.
+function(seamline_kernels target)
+  set(sets portable)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND sets avx2 avx512)
+    set(flags_portable -march=x86-64-v2)
+    set(flags_avx2 -march=x86-64-v3)
+    set(flags_avx512 -march=x86-64-v4)
+  endif()
+  foreach(set IN LISTS sets)
+    set(objects ${target}_${set})
+    if(NOT TARGET ${objects})
+      add_library(${objects} OBJECT)
+      target_link_libraries(${objects} PRIVATE seamline_kernels PkgConfig::Highway)
+      target_compile_options(${objects} PRIVATE ${flags_${set}} -O3 -ffp-contract=fast -fno-math-errno)
+      target_compile_definitions(${objects} PRIVATE
+        SEAMLINE_ISA=${set} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+      target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+      set_property(GLOBAL APPEND PROPERTY SEAMLINE_KERNEL_OBJECTS ${objects})
+    endif()
+    target_sources(${objects} PRIVATE ${ARGN})
+  endforeach()
+
+  if(SEAMLINE_WITH_CUDA)
+    foreach(file IN LISTS ARGN)
+      file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+      set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/${file}.cu)
+      file(CONFIGURE OUTPUT ${wrapper} CONTENT "#include \"${path}\"\n")
+      target_sources(${target} PRIVATE ${wrapper})
+    endforeach()
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;--ftz=true;--prec-div=false;--prec-sqrt=false>")
+  endif()
+endfunction()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "compute/core/rational.h"
+
+namespace seamline {
+
+/// How a curve runs from a key to the next.
+enum class Easing { linear, smooth, hold };
+
+struct Key {
+  Rational time;
+  double value = 0;
+  Easing easing = Easing::linear;
+  bool operator==(const Key&) const = default;
+};
+
+/// A parameter that is constant or follows keys over project time. It holds still outside its keys.
+class Curve {
+ public:
+  Curve(double constant = 0) : constant_(constant) {}  // NOLINT(google-explicit-constructor)
+  /// Throws Error unless the keys' times increase.
+  explicit Curve(std::vector<Key> keys);
+
+  [[nodiscard]] double at(Rational time) const;
+  /// Changes a constant; on a curve with keys, adds or changes the key at `time`.
+  void set(Rational time, double value);
+  /// Empty for a constant.
+  [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
+
+  bool operator==(const Curve&) const = default;
+
+ private:
+  double constant_ = 0;
+  std::vector<Key> keys_;
+};
+
+}  // namespace seamline

@@ -1,0 +1,13 @@
+// Input past these limits is refused.
+#pragma once
+
+#include <cstdint>
+
+namespace seamline {
+
+inline constexpr int kMaxCameras = 64;
+inline constexpr int kMaxImageSide = 32768;
+inline constexpr std::int64_t kMaxImagePixels = std::int64_t{32768} * 16384;
+inline constexpr int kMaxMaskPoints = 4096;  ///< Over all the polygons of one camera.
+
+}  // namespace seamline

@@ -1,0 +1,144 @@
+#include "compute/core/project.h"
+
+#include "compute/core/error.h"
+#include "compute/core/limits.h"
+
+namespace seamline {
+namespace {
+
+constexpr double kFar = 1e6;
+
+/// Checks the values of one part of a project, which its messages name.
+struct Checker {
+  std::string part;
+
+  void within(double value, double low, double high, std::string_view name) const {
+    if (!(value >= low && value <= high)) {
+      throw Error("{}: {} is {:g}; it must be from {:g} to {:g}", part, name, value, low, high);
+    }
+  }
+  void within(const Curve& curve, double low, double high, std::string_view name) const {
+    within(curve.at(0), low, high, name);
+    for (const Key& key : curve.keys()) within(key.value, low, high, name);
+  }
+  template <class Values = std::initializer_list<double>>
+  void finite(const Values& values, std::string_view name) const {
+    for (const double value : values) within(value, -kFar, kFar, name);
+  }
+  void orientation(const Orientation& angles) const {
+    within(angles.yaw_degrees, -kFar, kFar, "yaw");
+    within(angles.pitch_degrees, -kFar, kFar, "pitch");
+    within(angles.roll_degrees, -kFar, kFar, "roll");
+  }
+};
+
+void check_lens(const Checker& check, const Lens& lens) {
+  check.within(lens.focal_pixels, 0.01, 1e7, "the focal length in pixels");
+  check.within(lens.aspect, 0.01, 100, "the pixel aspect");
+  check.finite({lens.shift_pixels.x, lens.shift_pixels.y}, "the lens shift");
+  check.finite({lens.shear_pixels.x, lens.shear_pixels.y}, "the shear");
+  check.finite(lens.radial, "a distortion term");
+  check.finite(lens.k, "a distortion term");
+  check.finite(lens.tangential, "a distortion term");
+  check.within(lens.xi, -0.99, 100, "xi");
+  check.within(lens.alpha, 0, 1, "alpha");
+}
+
+void check_coverage(const Checker& check, const Camera& camera) {
+  const Crop& crop = camera.crop;
+  check.finite({crop.left, crop.right, crop.top, crop.bottom}, "a side of the crop");
+  if (crop.shape != CropShape::none && !(crop.right - crop.left >= 1 && crop.bottom - crop.top >= 1)) {
+    throw Error("{}: the crop is empty", check.part);
+  }
+  std::size_t points = 0;
+  for (const PolygonMask& mask : camera.masks) {
+    if (mask.points.size() < 3) throw Error("{}: a mask has fewer than three points", check.part);
+    for (const Point& point : mask.points) check.finite({point.x, point.y}, "a mask point");
+    points += mask.points.size();
+  }
+  check.within(static_cast<double>(points), 0, kMaxMaskPoints, "the number of mask points");
+}
+
+void check_correction(const Checker& check, const Correction& correction) {
+  check.within(correction.exposure_stops, -32, 32, "the exposure");
+  check.within(correction.red_gain, 0.01, 100, "the red gain");
+  check.within(correction.blue_gain, 0.01, 100, "the blue gain");
+  check.within(correction.vignetting[0], 0.01, 100, "the first vignetting term");
+  check.finite(correction.vignetting, "a vignetting term");
+  check.finite({correction.vignetting_shift_pixels.x, correction.vignetting_shift_pixels.y},
+               "the vignetting centre");
+  check.within(correction.gamma, 0.5, 5, "gamma");
+}
+
+void check_camera(const Checker& check, const Camera& camera, std::size_t source_count) {
+  check.within(camera.source, 0, static_cast<double>(source_count) - 1, "the source number");
+  check_size(camera.size, check.part + ": the picture");
+  check_lens(check, camera.lens);
+  check.orientation(camera.orientation);
+  const Vector& position = camera.position_metres;
+  check.finite({position.x, position.y, position.z}, "the position");
+  const Translation& move = camera.translation;
+  check.finite(
+      {move.offset.x, move.offset.y, move.offset.z, move.plane_yaw_degrees, move.plane_pitch_degrees},
+      "the translation");
+  check_coverage(check, camera);
+  check_correction(check, camera.correction);
+}
+
+void check_rate(const Checker& check, const std::optional<Rational>& rate) {
+  if (rate) check.within(rate->to_double(), 0.001, 1000, "the frame rate");
+}
+
+}  // namespace
+
+void validate(const Output& output) {
+  const Checker check{"output"};
+  check_size(output.size, "the output");
+  check.orientation(output.view);
+  check.within(output.fov_degrees, 0.01, max_fov_degrees(output.projection), "the field of view");
+  check_rate(check, output.rate);
+  if (is_cube(output.projection) && (output.size.width < 12 || output.size.height < 12)) {
+    throw Error("the output is {}x{}, too small for six faces", output.size.width, output.size.height);
+  }
+}
+
+void validate(const Project& project) {
+  const Checker check{"project"};
+  check.within(static_cast<double>(project.cameras.size()), 0, kMaxCameras, "the number of cameras");
+  check.within(static_cast<double>(project.sources.size()), 0, kMaxCameras, "the number of sources");
+  for (std::size_t i = 0; i < project.sources.size(); ++i) {
+    const Source& source = project.sources[i];
+    const Checker check_source{fmt::format("source {}", i)};
+    if (source.files.empty()) throw Error("{} names no file", check_source.part);
+    check_source.within(source.track, 0, kFar, "the track");
+    check_source.finite({source.offset_seconds.to_double()}, "the time offset");
+    check_rate(check_source, source.format.rate);
+    if (source.format.size) check_size(*source.format.size, check_source.part);
+  }
+  for (std::size_t i = 0; i < project.cameras.size(); ++i) {
+    check_camera({fmt::format("camera {}", i)}, project.cameras[i], project.sources.size());
+  }
+  check.orientation(project.horizon);
+  check.within(project.stitch_distance_metres, 0, kFar, "the stitch distance");
+  check.within(project.feather_degrees, 0, 180, "the feather width");
+  validate(project.output);
+}
+
+double default_fov_degrees(Projection projection) {
+  switch (projection) {
+    case Projection::rectilinear: return 90;
+    case Projection::stereographic: return 270;
+    case Projection::fisheye: return 180;
+    default: return 360;
+  }
+}
+
+double max_fov_degrees(Projection projection) {
+  switch (projection) {
+    case Projection::rectilinear: return 179;
+    case Projection::stereographic: return 359;
+    default: return 360;
+  }
+}
+
+}  // namespace seamline

@@ -1,0 +1,153 @@
+// A project is a plain value: copy it to keep a snapshot. Angles follow Hugin: yaw looks right, pitch
+// looks up, and roll turns the picture clockwise. Pixels are those stored in the file (kernels/vector.h).
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "compute/core/curve.h"
+#include "compute/core/image.h"
+#include "kernels/lens.h"
+#include "kernels/projection.h"
+
+namespace seamline {
+
+using kernels::LensModel;
+using kernels::Projection;
+using Point = kernels::Vec2<double>;
+using Vector = kernels::Vec3<double>;
+
+/// Describes a raw file, or overrides what a file claims.
+struct FormatOverride {
+  std::optional<PixelFormat> pixels;
+  std::optional<Size> size;
+  std::optional<Rational> rate;
+  std::optional<ColourMatrix> matrix;
+  std::optional<ColourRange> range;
+  std::optional<Transfer> transfer;
+  bool operator==(const FormatOverride&) const = default;
+};
+
+/// One stream of pictures, decoded once for all the cameras that use it.
+struct Source {
+  /// Absolute. A video's chapters in order, or one still, raw file or numbered sequence.
+  std::vector<std::filesystem::path> files;
+  int track = 0;            ///< Which of the file's video tracks.
+  Rational offset_seconds;  ///< The time in the file at which the project's time zero falls.
+  FormatOverride format;
+  bool operator==(const Source&) const = default;
+};
+
+struct Orientation {
+  Curve yaw_degrees, pitch_degrees, roll_degrees;
+  bool operator==(const Orientation&) const = default;
+};
+
+/// See kernels::Lens for each term. compute/core/geometry.h converts to and from fields of view.
+struct Lens {
+  LensModel model = LensModel::equidistant;
+  double focal_pixels = 0;
+  double aspect = 1;   ///< Vertical focal length over horizontal.
+  Point shift_pixels;  ///< Of the axis from the middle of the picture.
+  Point shear_pixels;
+  std::array<double, 3> radial{};  ///< Hugin's a, b and c.
+  std::array<double, 6> k{};
+  std::array<double, 2> tangential{};
+  double xi = 0;
+  double alpha = 0;
+  bool operator==(const Lens&) const = default;
+};
+
+/// Hugin's TrX, TrY, TrZ, Tpy and Tpp. When non-zero it takes the place of the camera's position.
+struct Translation {
+  Vector offset;
+  double plane_yaw_degrees = 0;
+  double plane_pitch_degrees = 0;
+  bool operator==(const Translation&) const = default;
+};
+
+enum class CropShape { none, rectangle, circle };
+
+/// The part of the picture that a camera uses. It only masks, and may overhang the picture. The sides are
+/// pixel edges: 0 and the width keep every column. A circle is the ellipse that touches all four.
+struct Crop {
+  CropShape shape = CropShape::none;
+  double left = 0, right = 0, top = 0, bottom = 0;
+  bool operator==(const Crop&) const = default;
+};
+
+enum class MaskRole {
+  exclude,  ///< Never take the inside from this camera.
+  include,  ///< Take the inside from this camera alone.
+};
+
+/// Inside means a non-zero winding number.
+struct PolygonMask {
+  MaskRole role = MaskRole::exclude;
+  std::vector<Point> points;
+  bool operator==(const PolygonMask&) const = default;
+};
+
+/// In linear light, out = in * 2^exposure_stops * (red_gain, 1, blue_gain) / V, where
+/// V = vignetting[0] + [1] q + [2] q^2 + [3] q^3 and q = (distance from the centre / half diagonal)^2.
+struct Correction {
+  Curve exposure_stops = 0.0;
+  Curve red_gain = 1.0;
+  Curve blue_gain = 1.0;
+  std::array<double, 4> vignetting{1, 0, 0, 0};
+  Point vignetting_shift_pixels;  ///< Of its centre from the middle of the picture.
+  double gamma = 2.2;             ///< Linear light is taken to be the encoded signal to this power.
+  bool operator==(const Correction&) const = default;
+};
+
+struct Camera {
+  int source = 0;
+  bool enabled = true;
+  Size size;  ///< Of the picture to which the pixel values here refer. Footage of another size is scaled.
+  Lens lens;
+  Orientation orientation;
+  Vector position_metres;  ///< In the rig's frame.
+  Translation translation;
+  Crop crop;
+  std::vector<PolygonMask> masks;
+  Correction correction;
+  bool operator==(const Camera&) const = default;
+};
+
+enum class Blend { hard, feather };
+enum class Sampling { bilinear, bicubic };
+
+/// The picture that a stitch produces.
+struct Output {
+  Size size;
+  Projection projection = Projection::equirect;
+  Orientation view;
+  Curve fov_degrees = 360.0;  ///< Across the width. The cube projections ignore it.
+  Sampling sampling = Sampling::bicubic;
+  std::optional<Rational> rate;  ///< Camera 0's when absent.
+  bool operator==(const Output&) const = default;
+};
+
+struct Project {
+  std::vector<Source> sources;
+  std::vector<Camera> cameras;
+  Orientation horizon;  ///< Of the whole rig in the panorama.
+  /// At which cameras with different positions agree; 0 stands for infinity.
+  Curve stitch_distance_metres = 0.0;
+  Blend blend = Blend::feather;
+  double feather_degrees = 6;
+  Output output;
+  bool operator==(const Project&) const = default;
+};
+
+/// Throws Error, naming the value, if anything is out of range. The engine takes only valid projects.
+void validate(const Project& project);
+void validate(const Output& output);
+
+/// A field of view that suits the projection, and the widest that it can show.
+[[nodiscard]] double default_fov_degrees(Projection projection);
+[[nodiscard]] double max_fov_degrees(Projection projection);
+
+}  // namespace seamline

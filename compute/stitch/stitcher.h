@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <span>
+
+#include "compute/core/project.h"
+#include "compute/device/image.h"
+
+namespace seamline {
+
+/// Six writable cudaSurfaceObject_t over square RGBA faces, in OpenGL's order.
+struct CubeSurfaces {
+  std::array<std::uint64_t, 6> faces{};
+  int face_size = 0;                       ///< A multiple of kFaceSizeStep.
+  PixelFormat pixels = PixelFormat::rgba;  ///< rgba or rgba64.
+};
+
+inline constexpr int kFaceSizeStep = 32;
+
+/// The output whose 3x2 picture holds the faces of an OpenGL cubemap, upright in the panorama's frame.
+/// Sample that cubemap at (x, -y, z).
+[[nodiscard]] Output cube_output(int face_size, Sampling sampling);
+
+/// Blends the cameras' pictures into a panorama, in one pass from their planes to the target's. It keeps
+/// its tile plan for as long as the geometry stays the same. One thread at a time.
+///
+/// `frames` has an image for each of the project's sources, where the device's kernels can read it. A
+/// camera whose image is empty is left out. What no camera covers is black, and transparent where the
+/// target has alpha. The work goes on queue(): wait on that before releasing the frames or reading the
+/// target. The project and the output must be valid.
+class Stitcher {
+ public:
+  explicit Stitcher(std::shared_ptr<Device> device);
+  Stitcher(const Stitcher&) = delete;
+  Stitcher& operator=(const Stitcher&) = delete;
+  ~Stitcher();
+
+  /// `target` is an allocated image of the output's size, in device memory and in any output format.
+  void stitch(const Project& project, const Output& output, Rational time, std::span<const Image> frames,
+              const Image& target);
+  /// As for cube_output(), but straight into a GPU's surfaces.
+  void stitch(const Project& project, Sampling sampling, Rational time, std::span<const Image> frames,
+              const CubeSurfaces& target);
+
+  [[nodiscard]] Queue& queue();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace seamline

@@ -1,0 +1,17 @@
+// What lets one function compile for CUDA and for every CPU instruction set.
+#pragma once
+
+// Inlining is forced because these headers are compiled once per instruction set: an out-of-line copy
+// built for AVX2 could be the one that the linker keeps for everyone.
+#ifdef __CUDACC__
+#define SEAMLINE_INLINE __host__ __device__ __forceinline__
+#else
+#define SEAMLINE_INLINE inline __attribute__((always_inline))
+#endif
+
+// Before a loop over a patch's values: CUDA keeps them in registers only if the loop is unrolled.
+#ifdef __CUDA_ARCH__
+#define SEAMLINE_UNROLL _Pragma("unroll")
+#else
+#define SEAMLINE_UNROLL
+#endif

@@ -1,0 +1,24 @@
+// A kernel is a small, trivially copyable struct of views and parameters. It derives from one of the
+// shapes here, which tells each back end how to walk it. compute/device/launch.h runs it.
+#pragma once
+
+namespace seamline::kernels {
+
+/// Called as kernel(x, y) for each item of the extent, with plain scalars everywhere.
+struct ItemKernel {
+  /// What one CPU thread takes at a time.
+  static constexpr int kBatchWidth = 256;
+  static constexpr int kBatchHeight = 4;
+};
+
+/// The extent counts tiles of kTileSize pixels a side. Called as kernel(patch), where the patch is a
+/// whole tile on the CPU and one thread's share of it on CUDA; kernels/patch.h has the contract.
+struct TileKernel {
+  static constexpr int kBatchWidth = 16;
+  static constexpr int kBatchHeight = 4;
+};
+
+inline constexpr int kTileSize = 32;
+inline constexpr int kTilePixels = kTileSize * kTileSize;
+
+}  // namespace seamline::kernels
