@@ -16,7 +16,7 @@ find_package(Threads REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Svg Test)
 
 foreach(layer kernels compute/core compute/device compute/stitch compute/project compute/media
-    compute/demo compute/jobs render app/document ui app/cli app)
+    compute/demo compute/jobs render app/document app/preview ui/viewport ui app/cli app)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
     add_subdirectory(${layer})
   endif()

@@ -15,7 +15,7 @@ function(seamline_test name)
 endfunction()
 
 add_subdirectory(support)
-foreach(suite core device stitch project media demo jobs render document ui cli structure bench)
+foreach(suite core device stitch project media demo jobs render document preview viewport ui cli structure bench)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${suite}/CMakeLists.txt)
     add_subdirectory(${suite})
   endif()
