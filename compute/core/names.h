@@ -36,6 +36,16 @@ template <>
 inline constexpr auto kNames<ColourRange> = std::to_array<std::string_view>({"limited", "full"});
 template <>
 inline constexpr auto kNames<Transfer> = std::to_array<std::string_view>({"sdr", "linear", "pq", "hlg"});
+template <>
+inline constexpr auto kNames<Primaries> = std::to_array<std::string_view>({"709", "2020"});
+template <>
+inline constexpr auto kNames<ChromaSiting> = std::to_array<std::string_view>({"left", "centre", "top-left"});
+template <>
+inline constexpr auto kNames<SoundChoice> = std::to_array<std::string_view>({"auto", "camera", "file",
+                                                                             "none"});
+template <>
+inline constexpr auto kNames<Codec> = std::to_array<std::string_view>({"h264", "hevc", "av1", "prores",
+                                                                       "ffv1"});
 
 template <class Enum>
 [[nodiscard]] std::string_view name_of(Enum value) {

@@ -1,5 +1,7 @@
 #include "compute/core/project.h"
 
+#include <algorithm>
+
 #include "compute/core/error.h"
 #include "compute/core/limits.h"
 
@@ -89,6 +91,35 @@ void check_rate(const Checker& check, const std::optional<Rational>& rate) {
   if (rate) check.within(rate->to_double(), 0.001, 1000, "the frame rate");
 }
 
+void check_format(const Checker& check, const FormatOverride& format) {
+  constexpr double kFullScale = 65535;
+  check_rate(check, format.rate);
+  if (format.size) check_size(*format.size, check.part);
+  check.within(format.stride_bytes, 0, kFar, "the stride");
+  check.within(static_cast<double>(format.header_bytes), 0, 1e15, "the header length");
+  check.within(format.black_level, 0, kFullScale - 1, "the black level");
+  if (format.white_level)
+    check.within(*format.white_level, format.black_level + 1, kFullScale, "the white level");
+  for (const double gain : format.gains) check.within(gain, 0.01, 100, "a Bayer gain");
+}
+
+void check_source(const Checker& check, const Source& source) {
+  if (source.files.empty() || std::ranges::any_of(source.files, &std::filesystem::path::empty)) {
+    throw Error("{} names no file", check.part);
+  }
+  check.within(source.track, 0, kFar, "the track");
+  check.finite({source.offset_seconds.to_double()}, "the time offset");
+  check_format(check, source.format);
+}
+
+void check_sound(const Checker& check, const Sound& sound, std::size_t camera_count) {
+  if (sound.choice == SoundChoice::camera) {
+    check.within(sound.camera, 0, static_cast<double>(camera_count) - 1, "the camera number");
+  }
+  if (sound.choice == SoundChoice::file && sound.file.empty()) throw Error("{} names no file", check.part);
+  check.finite({sound.offset_seconds.to_double()}, "the time offset");
+}
+
 }  // namespace
 
 void validate(const Output& output) {
@@ -107,13 +138,7 @@ void validate(const Project& project) {
   check.within(static_cast<double>(project.cameras.size()), 0, kMaxCameras, "the number of cameras");
   check.within(static_cast<double>(project.sources.size()), 0, kMaxCameras, "the number of sources");
   for (std::size_t i = 0; i < project.sources.size(); ++i) {
-    const Source& source = project.sources[i];
-    const Checker check_source{fmt::format("source {}", i)};
-    if (source.files.empty()) throw Error("{} names no file", check_source.part);
-    check_source.within(source.track, 0, kFar, "the track");
-    check_source.finite({source.offset_seconds.to_double()}, "the time offset");
-    check_rate(check_source, source.format.rate);
-    if (source.format.size) check_size(*source.format.size, check_source.part);
+    check_source({fmt::format("source {}", i)}, project.sources[i]);
   }
   for (std::size_t i = 0; i < project.cameras.size(); ++i) {
     check_camera({fmt::format("camera {}", i)}, project.cameras[i], project.sources.size());
@@ -122,6 +147,9 @@ void validate(const Project& project) {
   check.within(project.stitch_distance_metres, 0, kFar, "the stitch distance");
   check.within(project.feather_degrees, 0, 180, "the feather width");
   validate(project.output);
+  check_sound({"sound"}, project.sound, project.cameras.size());
+  if (const auto& quality = project.export_settings.quality)
+    check.within(*quality, 1, 100, "the export quality");
 }
 
 double default_fov_degrees(Projection projection) {

@@ -27,6 +27,14 @@ struct FormatOverride {
   std::optional<ColourMatrix> matrix;
   std::optional<ColourRange> range;
   std::optional<Transfer> transfer;
+  std::optional<Primaries> primaries;
+  std::optional<ChromaSiting> siting;
+  int stride_bytes = 0;           ///< From a row of a raw file's first plane to the next; 0 for no padding.
+  std::int64_t header_bytes = 0;  ///< Before a raw file's first frame.
+  double black_level = 0;         ///< Of Bayer samples, in code values.
+  std::optional<double> white_level;     ///< Likewise; full scale when absent.
+  std::array<double, 3> gains{1, 1, 1};  ///< Of Bayer red, green and blue.
+  bool software_decode = false;          ///< Even where the GPU could decode.
   bool operator==(const FormatOverride&) const = default;
 };
 
@@ -130,6 +138,34 @@ struct Output {
   bool operator==(const Output&) const = default;
 };
 
+enum class SoundChoice {
+  automatic,  ///< The first camera that has any.
+  camera,
+  file,
+  none,
+};
+
+/// The fields that `choice` does not use are kept, so that switching back restores them.
+struct Sound {
+  SoundChoice choice = SoundChoice::automatic;
+  int camera = 0;
+  std::filesystem::path file;  ///< Absolute.
+  Rational offset_seconds;     ///< The time in `file` at which the project's time zero falls.
+  bool operator==(const Sound&) const = default;
+};
+
+enum class Codec { h264, hevc, av1, prores, ffv1 };
+
+/// How the project is written to a file. What is absent follows the file's type and the footage.
+struct ExportSettings {
+  std::optional<Codec> codec;
+  std::optional<PixelFormat> pixels;
+  std::optional<ColourMatrix> matrix;
+  std::optional<ColourRange> range;
+  std::optional<int> quality;  ///< From 1, the smallest file, to 100, the best picture.
+  bool operator==(const ExportSettings&) const = default;
+};
+
 struct Project {
   std::vector<Source> sources;
   std::vector<Camera> cameras;
@@ -139,6 +175,8 @@ struct Project {
   Blend blend = Blend::feather;
   double feather_degrees = 6;
   Output output;
+  Sound sound;
+  ExportSettings export_settings;
   bool operator==(const Project&) const = default;
 };
 

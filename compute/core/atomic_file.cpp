@@ -1,0 +1,132 @@
+#include "compute/core/atomic_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cassert>
+#include <cerrno>
+#include <cstdio>
+#include <random>
+#include <utility>
+
+#include "compute/core/error.h"
+
+namespace seamline {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string write_failure(const fs::path& target, int error_number) {
+  switch (error_number) {
+    case EEXIST: return "it already exists; choose another name, or allow it with --overwrite";
+    case ENOENT:
+    case ENOTDIR:
+      return fmt::format("the folder {} does not exist; create it first",
+                         target.has_parent_path() ? target.parent_path().string() : ".");
+    case EISDIR: return "it is a folder; give a file name";
+    case EACCES:
+    case EPERM:
+    case EROFS: return "it or its folder is read-only; choose another place";
+    case ENOSPC:
+    case EDQUOT: return "the disk is full; free some space or choose another disk";
+    case EFBIG: return "the file is larger than this disk or account allows";
+    default: return std::generic_category().message(error_number);
+  }
+}
+
+/// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
+fs::path past_links(const fs::path& target) {
+  std::error_code error;
+  fs::path path = fs::absolute(target, error);
+  while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path, error);
+  return path;
+}
+
+/// Of a fixed length, since the target's own name may already be as long as a name can be.
+std::string hidden_name(const fs::path& target) {
+  constexpr std::size_t kLongestExtension = 16;
+  std::random_device random;
+  return fmt::format(".seamline-{:08x}{:08x}{}", random(), random(),
+                     target.extension().string().substr(0, kLongestExtension));
+}
+
+/// Returns 0, or -1 with errno set.
+int rename_file(const fs::path& from, const fs::path& to, Overwrite overwrite) {
+  if (overwrite == Overwrite::refuse) {
+    const int result = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
+    // Network file systems lack the flag; there, the constructor's test has to do.
+    if (result == 0 || (errno != EINVAL && errno != ENOSYS)) return result;
+  }
+  return std::rename(from.c_str(), to.c_str());
+}
+
+}  // namespace
+
+void throw_write_error(const fs::path& target, int error_number) {
+  throw Error("cannot write {}: {}", target.string(), write_failure(target, error_number));
+}
+
+AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
+    : target_(std::move(target)), overwrite_(overwrite) {
+  if (target_.empty()) throw Error("the output has no name");
+  struct stat old {};
+  const bool exists = stat(target_.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) throw_write_error(target_, errno);
+  if (exists && S_ISDIR(old.st_mode)) throw_write_error(target_, EISDIR);
+
+  if (exists && (S_ISCHR(old.st_mode) || S_ISFIFO(old.st_mode))) {
+    temporary_ = fs::absolute(target_);
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor_ < 0) throw_write_error(target_, errno);
+    return;
+  }
+  if (exists && !S_ISREG(old.st_mode)) throw Error("cannot write {}: it is not a file", target_.string());
+  if (exists && overwrite == Overwrite::refuse) throw_write_error(target_, EEXIST);
+  if (exists && access(target_.c_str(), W_OK) != 0) throw_write_error(target_, errno);
+
+  destination_ = past_links(target_);
+  temporary_ = destination_.parent_path() / hidden_name(target_);
+  const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+  descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor_ < 0) throw_write_error(target_, errno);
+  pending_ = true;
+  // The umask may have taken bits away. A disk without permissions refuses, which does no harm.
+  if (exists) fchmod(descriptor_, mode);
+}
+
+AtomicFile::AtomicFile(AtomicFile&& other) noexcept
+    : target_(std::move(other.target_)),
+      destination_(std::move(other.destination_)),
+      temporary_(std::move(other.temporary_)),
+      overwrite_(other.overwrite_),
+      descriptor_(std::exchange(other.descriptor_, -1)),
+      pending_(std::exchange(other.pending_, false)) {}
+
+AtomicFile::~AtomicFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (pending_) unlink(temporary_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  assert(descriptor_ >= 0);
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) throw_write_error(target_, errno);
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+void AtomicFile::close() {
+  if (descriptor_ < 0) return;
+  if (pending_ && fsync(descriptor_) != 0) throw_write_error(target_, errno);
+  if (::close(std::exchange(descriptor_, -1)) != 0) throw_write_error(target_, errno);
+}
+
+void AtomicFile::commit() {
+  close();
+  if (pending_ && rename_file(temporary_, destination_, overwrite_) != 0) throw_write_error(target_, errno);
+  pending_ = false;
+}
+
+}  // namespace seamline

@@ -1,0 +1,33 @@
+// Opening and saving projects. docs/project-file.md describes the formats.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "compute/core/atomic_file.h"
+#include "compute/core/project.h"
+
+namespace seamline {
+
+inline constexpr std::string_view kProjectExtension = ".seamline";
+
+struct OpenedProject {
+  Project project;  ///< Valid, with absolute paths. Its media need not exist.
+  /// A line for the user about each thing in the file that was approximated or left out.
+  std::vector<std::string> notes;
+  bool imported = false;  ///< From another program's file, which is never written in place.
+};
+
+/// By the extension, in any case: .seamline or .pto.
+[[nodiscard]] bool is_project_file(const std::filesystem::path& path);
+
+/// Reads a project, without opening its media. Throws Error, naming the file and the key or line.
+[[nodiscard]] OpenedProject open_project(const std::filesystem::path& path);
+
+/// Writes atomically, with paths relative to the file. Throws Error, leaving an earlier file untouched, if
+/// the project is invalid, `path` does not end in .seamline, or a newer Seamline wrote the file there.
+void save_project(const Project& project, const std::filesystem::path& path,
+                  Overwrite overwrite = Overwrite::allow);
+
+}  // namespace seamline
