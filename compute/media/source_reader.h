@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "compute/device/image.h"
+#include "compute/media/source_info.h"
+
+namespace seamline {
+
+struct ReaderOptions {
+  /// Of recent pictures to keep, so that stepping back decodes nothing. Leave it 0 for a single pass.
+  std::size_t history_bytes = 0;
+  /// Told once of each damaged frame, with its time, on the thread that reads.
+  std::function<void(const std::string&)> on_note;
+};
+
+struct DecoderInfo {
+  std::string name;  ///< "NVDEC", or the software decoder's.
+  bool on_gpu = false;
+  std::string reason;  ///< Why not NVDEC, as a clause: "NVDEC cannot decode h264 at 5760x2880".
+};
+
+struct SourceFrame {
+  Image image;            ///< Complete, and where the device's kernels can read it.
+  Rational time_seconds;  ///< On the source's clock.
+};
+
+/// Decodes one source, in any order. One thread at a time: give each source a thread of its own, since
+/// read() works only while it is called. Failures throw Error, naming the file and the cause.
+class SourceReader {
+ public:
+  SourceReader(std::shared_ptr<Device> device, Source source, ReaderOptions options = {});
+  SourceReader(const SourceReader&) = delete;
+  SourceReader& operator=(const SourceReader&) = delete;
+  ~SourceReader();
+
+  [[nodiscard]] const Source& source() const;
+  [[nodiscard]] const SourceInfo& info() const;
+  /// Settled by the first read().
+  [[nodiscard]] DecoderInfo decoder() const;
+
+  /// Follows an edit. A new offset or colour costs nothing; anything else opens the files again. If it
+  /// throws, the reader is as it was.
+  void set_source(const Source& source);
+
+  /// The picture nearest to a time on the source's clock, which is the project's time plus the source's
+  /// offset. Times outside give the first or the last picture, and a damaged frame gives a neighbour. The
+  /// same picture twice running has the same serial. Throws Cancelled within a frame's decoding of a stop;
+  /// the work done so far is kept.
+  [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace seamline
