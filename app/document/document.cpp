@@ -1,0 +1,102 @@
+#include "app/document/document.h"
+
+#include <algorithm>
+
+#include "app/document/paths.h"
+#include "compute/core/error.h"
+
+namespace seamline {
+
+Document::Document(QObject* parent) : QObject(parent), saved_(history_.current()) {}
+
+void Document::reset(Project project, const Origin& origin) {
+  history_ = History(std::move(project));
+  origin_ = origin;
+  saved_ = history_.current();
+  gesture_ = Gesture::none;
+  selected_ = saved_->cameras.empty() ? -1 : 0;
+  time_ = 0;
+  emit was_reset();
+  announce();
+  emit selection_changed();
+}
+
+bool Document::edit(const QString& name, const std::function<void(Project&)>& change) {
+  Project next = project();
+  try {
+    change(next);
+    validate(next);
+  } catch (const Error& error) {
+    emit refused(QString::fromUtf8(error.what()));
+    return false;
+  }
+  if (next == project()) return true;
+  if (gesture_ == Gesture::editing) {
+    history_.amend(std::move(next));
+  } else {
+    history_.push(name, std::move(next));
+    if (gesture_ == Gesture::begun) gesture_ = Gesture::editing;
+  }
+  announce();
+  return true;
+}
+
+void Document::begin_gesture() {
+  end_gesture();
+  gesture_ = Gesture::begun;
+}
+
+void Document::end_gesture() {
+  if (std::exchange(gesture_, Gesture::none) != Gesture::editing) return;
+  history_.drop_if_idle();
+  emit state_changed();
+}
+
+void Document::undo() {
+  end_gesture();
+  if (!history_.can_undo()) return;
+  history_.undo();
+  announce();
+}
+
+void Document::redo() {
+  end_gesture();
+  if (!history_.can_redo()) return;
+  history_.redo();
+  announce();
+}
+
+bool Document::modified() const {
+  return origin_.unsaved || project() != *saved_;
+}
+
+QString Document::name() const {
+  const std::filesystem::path& file = origin_.file.empty() ? origin_.imported : origin_.file;
+  return file.empty() ? tr("Untitled") : to_text(file.stem());
+}
+
+void Document::save_as(const std::filesystem::path& file) {
+  origin_ = {.file = file};
+  saved_ = snapshot();
+  emit state_changed();
+}
+
+void Document::select_camera(int camera) {
+  if (camera == selected_ || camera < 0 || camera >= std::ssize(project().cameras)) return;
+  selected_ = camera;
+  emit selection_changed();
+}
+
+void Document::set_time(Rational time) {
+  if (std::exchange(time_, time) != time) emit time_changed();
+}
+
+void Document::announce() {
+  const int before = selected_;
+  selected_ = std::min(std::max(selected_, 0), static_cast<int>(project().cameras.size()) - 1);
+  emit changed();
+  emit state_changed();
+  if (selected_ != before) emit selection_changed();
+}
+
+}  // namespace seamline

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <QObject>
+#include <filesystem>
+#include <functional>
+
+#include "app/document/history.h"
+
+namespace seamline {
+
+/// Where a project came from.
+struct Origin {
+  std::filesystem::path file;      ///< The .seamline file that Save writes; empty if it has none yet.
+  std::filesystem::path imported;  ///< Another program's project that it was read from, and never writes.
+  bool unsaved = false;            ///< True if no file holds the project as it is.
+};
+
+/// The open project, with its undo steps and what the user is looking at. The project is always valid.
+/// GUI thread only; hand snapshot() to other threads.
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  using Snapshot = History::Snapshot;
+
+  explicit Document(QObject* parent = nullptr);
+
+  /// The reference lasts until the next change.
+  [[nodiscard]] const Project& project() const { return *history_.current(); }
+  [[nodiscard]] Snapshot snapshot() const { return history_.current(); }
+
+  /// Starts afresh with a valid project.
+  void reset(Project project, const Origin& origin);
+
+  /// Lets `change` work on a copy, and makes the outcome an undo step called `name` ("Yaw"). If it throws
+  /// Error or leaves the project invalid, nothing changes, refused() says why and the result is false.
+  bool edit(const QString& name, const std::function<void(Project&)>& change);
+  /// All the edits between these two are one step, as for a drag. Undo and redo end a gesture.
+  void begin_gesture();
+  void end_gesture();
+
+  [[nodiscard]] const History& history() const { return history_; }
+  void undo();
+  void redo();
+
+  [[nodiscard]] const Origin& origin() const { return origin_; }
+  /// True if the project differs from what was last opened or saved.
+  [[nodiscard]] bool modified() const;
+  /// For the title bar, without a suffix.
+  [[nodiscard]] QString name() const;
+  /// Throws Error, and then the file and the document are as they were.
+  void save_as(const std::filesystem::path& file);
+
+  /// The camera that the panels edit: always one that exists, or -1 when there is none.
+  [[nodiscard]] int selected_camera() const { return selected_; }
+  void select_camera(int camera);
+  /// The playhead, at which edits read and set curves.
+  [[nodiscard]] Rational time() const { return time_; }
+  void set_time(Rational time);
+
+ signals:
+  /// Another project is open. changed() follows.
+  void was_reset();
+  void changed();
+  /// The undo steps, modified() or the origin may have changed.
+  void state_changed();
+  void selection_changed();
+  void time_changed();
+  void refused(const QString& reason);
+
+ private:
+  enum class Gesture { none, begun, editing };
+  void announce();
+
+  History history_;
+  Snapshot saved_;
+  Origin origin_;
+  Gesture gesture_ = Gesture::none;
+  int selected_ = -1;
+  Rational time_;
+};
+
+}  // namespace seamline

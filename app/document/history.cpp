@@ -1,0 +1,91 @@
+#include "app/document/history.h"
+
+#include <cassert>
+
+namespace seamline {
+namespace {
+
+std::size_t heap_bytes(const Curve& curve) {
+  return curve.keys().size() * sizeof(Key);
+}
+
+std::size_t heap_bytes(const Orientation& angles) {
+  return heap_bytes(angles.yaw_degrees) + heap_bytes(angles.pitch_degrees) + heap_bytes(angles.roll_degrees);
+}
+
+std::size_t heap_bytes(const Camera& camera) {
+  const Correction& correction = camera.correction;
+  std::size_t bytes = heap_bytes(camera.orientation) + heap_bytes(correction.exposure_stops) +
+                      heap_bytes(correction.red_gain) + heap_bytes(correction.blue_gain);
+  for (const PolygonMask& mask : camera.masks) bytes += sizeof(mask) + mask.points.size() * sizeof(Point);
+  return bytes;
+}
+
+std::size_t bytes_of(const Project& project) {
+  std::size_t bytes = sizeof(project) + heap_bytes(project.horizon) +
+                      heap_bytes(project.stitch_distance_metres) + heap_bytes(project.output.view) +
+                      heap_bytes(project.output.fov_degrees);
+  for (const Source& source : project.sources) {
+    bytes += sizeof(source);
+    for (const auto& file : source.files) bytes += sizeof(file) + file.native().size();
+  }
+  for (const Camera& camera : project.cameras) bytes += sizeof(camera) + heap_bytes(camera);
+  return bytes;
+}
+
+}  // namespace
+
+History::History(Project start, std::size_t cap_bytes) : cap_bytes_(cap_bytes) {
+  push({}, std::move(start));
+}
+
+void History::push(const QString& name, Project project) {
+  while (can_redo()) pop_back();
+  const std::size_t bytes = bytes_of(project);
+  steps_.push_back({name, std::make_shared<const Project>(std::move(project)), bytes});
+  bytes_ += bytes;
+  while (bytes_ > cap_bytes_ && steps_.size() > 2) {
+    bytes_ -= steps_.front().bytes;
+    steps_.pop_front();
+  }
+  index_ = steps_.size() - 1;
+}
+
+void History::amend(Project project) {
+  assert(can_undo() && !can_redo());
+  const QString name = undo_name();
+  undo();
+  push(name, std::move(project));
+}
+
+void History::drop_if_idle() {
+  assert(can_undo() && !can_redo());
+  if (*current() != *steps_[index_ - 1].project) return;
+  undo();
+  pop_back();
+}
+
+QString History::undo_name() const {
+  return can_undo() ? steps_[index_].name : QString();
+}
+
+QString History::redo_name() const {
+  return can_redo() ? steps_[index_ + 1].name : QString();
+}
+
+void History::undo() {
+  assert(can_undo());
+  --index_;
+}
+
+void History::redo() {
+  assert(can_redo());
+  ++index_;
+}
+
+void History::pop_back() {
+  bytes_ -= steps_.back().bytes;
+  steps_.pop_back();
+}
+
+}  // namespace seamline

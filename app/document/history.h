@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QString>
+#include <cstddef>
+#include <deque>
+#include <memory>
+
+#include "compute/core/project.h"
+
+namespace seamline {
+
+/// The snapshots that undo and redo move between. Past its cap it forgets the oldest, but always keeps one
+/// step to undo.
+class History {
+ public:
+  using Snapshot = std::shared_ptr<const Project>;
+  static constexpr std::size_t kDefaultCapBytes = std::size_t{64} << 20;
+
+  explicit History(Project start = {}, std::size_t cap_bytes = kDefaultCapBytes);
+
+  [[nodiscard]] const Snapshot& current() const { return steps_[index_].project; }
+  /// Adds a step and forgets what could be redone.
+  void push(const QString& name, Project project);
+  /// Changes the outcome of the step that was just pushed.
+  void amend(Project project);
+  /// Forgets the step that was just pushed if it ended where it began.
+  void drop_if_idle();
+
+  [[nodiscard]] bool can_undo() const { return index_ > 0; }
+  [[nodiscard]] bool can_redo() const { return index_ + 1 < steps_.size(); }
+  /// Empty when there is no such step.
+  [[nodiscard]] QString undo_name() const;
+  [[nodiscard]] QString redo_name() const;
+  void undo();
+  void redo();
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  struct Step {
+    QString name;
+    Snapshot project;
+    std::size_t bytes = 0;
+  };
+  void pop_back();
+
+  std::deque<Step> steps_;
+  std::size_t index_ = 0;
+  std::size_t bytes_ = 0;
+  std::size_t cap_bytes_;
+};
+
+}  // namespace seamline

@@ -1,0 +1,5 @@
+seamline_library(widgets
+  SOURCES panel.cpp section.cpp theme.cpp value_slider.cpp ${PROJECT_SOURCE_DIR}/resources/resources.qrc
+  PUBLIC seamline_document Qt6::Widgets
+  PRIVATE Qt6::Svg)
+set_target_properties(seamline_widgets PROPERTIES AUTOMOC ON AUTORCC ON)
