@@ -13,6 +13,9 @@ if(SEAMLINE_CUDA AND CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
   # The static runtime loads the driver on first use, so the program starts where there is none.
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   enable_language(CUDA)
+  # CMake learnt this flag in 3.25.2, and Debian 12 has 3.25.1.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   message(STATUS "Seamline: CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
 else()
   message(STATUS "Seamline: building for the CPU only (CUDA is off, or no toolkit 12 or newer was found)")

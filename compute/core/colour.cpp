@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "compute/core/error.h"
+
 namespace seamline {
 namespace {
 
@@ -16,13 +18,28 @@ glm::dvec3 luma_weights(ColourMatrix matrix) {
 
 }  // namespace
 
+void check_development(const Development& development, PixelFormat format) {
+  constexpr double kMaxGain = 1000;
+  const PixelFormatInfo& info = describe(format);
+  const double white = development.white.value_or(info.full_scale());
+  if (!(development.black >= 0 && development.black + 1 <= white && white <= info.full_scale())) {
+    throw Error("black level {} and white level {} do not fit {}; black must lie below white, within 0 to {}",
+                development.black, white, info.name, info.full_scale());
+  }
+  for (const double gain : development.gains) {
+    if (!(gain > 0 && gain <= kMaxGain)) {
+      throw Error("a Bayer gain is {}; it must be above 0 and at most {}", gain, kMaxGain);
+    }
+  }
+}
+
 Encoding encoding_of(PixelFormat format, const ColourSpec& colour) {
   const PixelFormatInfo& info = describe(format);
-  const double top = (1 << info.bits) - 1;
+  const double top = info.full_scale();
   if (info.model == ColourModel::rgb) return {glm::dmat3(top), glm::dvec3(0)};
 
-  const double unit = 1 << (info.bits - 8);
-  const bool full = colour.range == ColourRange::full;
+  const double unit = info.is_float() ? 0 : 1 << (info.bits - 8);
+  const bool full = colour.range == ColourRange::full || info.is_float();
   const double luma_span = full ? top : 219 * unit;
   const double chroma_span = full ? top : 224 * unit;
   const glm::dvec3 y = luma_weights(colour.matrix);
