@@ -1,0 +1,48 @@
+// Writes a project, or one converted source, to a file.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/core/atomic_file.h"
+#include "compute/core/progress.h"
+#include "compute/media/source_reader.h"
+
+namespace seamline {
+
+/// Frames of the timeline, from `first` up to but not including `end`.
+struct FrameRange {
+  std::int64_t first = 0;
+  std::optional<std::int64_t> end;  ///< The timeline's when absent, or when past it.
+};
+
+struct ExportOptions {
+  std::filesystem::path path;  ///< Its extension chooses the kind; "-" is standard output.
+  Overwrite overwrite = Overwrite::refuse;
+  FrameRange frames;                   ///< A still takes the first.
+  std::filesystem::path project_file;  ///< If there is one. Like the footage, it is never overwritten.
+};
+
+struct ExportResult {
+  std::int64_t frames = 0;
+  Rational rate;
+  ImageFormat format;
+  std::string encoder;
+  bool has_sound = false;
+  std::vector<DecoderInfo> decoders;  ///< For each source; empty for one that no camera uses.
+};
+
+/// Stitches the project with its own output, sound and export settings. It blocks, counts frames through
+/// `progress`, and throws Error or Cancelled, leaving nothing behind. What can be checked is checked before
+/// the first frame. Any thread.
+ExportResult export_project(const std::shared_ptr<Device>& device, const Project& project,
+                            const ExportOptions& options, const Progress& progress = {});
+
+/// The same for one source's pictures as they are, in another pixel format or codec.
+ExportResult convert_source(const std::shared_ptr<Device>& device, const Source& source,
+                            const ExportSettings& settings, const ExportOptions& options,
+                            const Progress& progress = {});
+
+}  // namespace seamline

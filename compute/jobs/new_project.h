@@ -1,0 +1,40 @@
+// Making a project from files. These read the files' headers and first pictures, so keep them off the
+// window's thread.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/core/project.h"
+
+namespace seamline {
+
+struct ImportOptions {
+  FormatOverride format;  ///< For every file.
+  /// A preset's name or a project's path, which gives the lenses, poses and masks. Empty to guess them.
+  std::string template_name;
+  /// A raw file that `format` does not describe becomes a source that fails to open, and not an Error, so
+  /// that the user can describe it while watching. Call fit_cameras() once its size is known.
+  bool keep_undescribed_raw = false;
+};
+
+struct ImportedProject {
+  Project project;                 ///< Valid.
+  std::vector<std::string> notes;  ///< For the user: what was joined, and which rig was assumed.
+};
+
+/// Cameras keep the order of the files. Without a template, two fisheye circles in a picture or a pair of
+/// fisheye files are lenses back to back, a lone 2:1 picture is a panorama, and anything else is an even
+/// ring. Throws Error, naming the file and the cause.
+[[nodiscard]] ImportedProject new_project(std::span<const std::filesystem::path> files,
+                                          const ImportOptions& options = {});
+
+/// Adds cameras after the project's, skipping files that it already has. A rig that is still as it was
+/// guessed is guessed afresh with the new files; otherwise its cameras stay, and each new one looks into
+/// the widest gap.
+[[nodiscard]] ImportedProject add_inputs(const Project& project, std::span<const std::filesystem::path> files,
+                                         const ImportOptions& options = {});
+
+}  // namespace seamline

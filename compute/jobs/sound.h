@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "compute/core/project.h"
+
+namespace seamline {
+
+/// What to give SoundReader for the project's sound; seek it to a project time plus its offset_seconds.
+/// Nothing for silence. Reads headers, and throws Error if a camera or file that was chosen has no sound.
+[[nodiscard]] std::optional<Source> sound_source(const Project& project);
+
+}  // namespace seamline
