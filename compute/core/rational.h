@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,9 @@ class Rational {
  public:
   constexpr Rational() = default;
   Rational(std::int64_t numerator, std::int64_t denominator = 1);  // NOLINT(google-explicit-constructor)
+  /// It would be cut to a whole number; from_seconds() keeps the fraction.
+  template <std::floating_point Real>
+  Rational(Real) = delete;  // NOLINT(google-explicit-constructor)
 
   /// Reads "30", "-0.04" or "30000/1001", whatever the locale.
   static std::optional<Rational> parse(std::string_view text);
