@@ -1,0 +1,103 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/preview/picture.h"
+#include "compute/jobs/footage.h"
+
+namespace seamline {
+
+/// From `first` up to but not including `end`.
+struct FrameRange {
+  std::int64_t first = 0, end = 0;
+  bool operator==(const FrameRange&) const = default;
+};
+
+/// The pictures are those of the frame at which the preview last rested, and empty until then.
+struct SourcePreview {
+  SourceState state;
+  Image frame;      ///< As decoded, where the device's kernels can read it.
+  Image thumbnail;  ///< rgba on the host, at most kThumbnailSide each way.
+};
+
+inline constexpr int kThumbnailSide = 256;
+
+/// The live picture and its transport. A worker finishes its frame and then takes the newest snapshot, time
+/// and view. No call waits for it. GUI thread only.
+class Preview : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Preview(std::shared_ptr<Device> device, QObject* parent = nullptr);
+  ~Preview() override;
+
+  /// Call it for every edit. The project is valid, and may be empty.
+  void set_project(std::shared_ptr<const Project> project);
+  /// For another project: pauses, clears the range and goes to the first frame. set_project() follows.
+  void rewind();
+  [[nodiscard]] const std::shared_ptr<const Project>& project() const;
+  [[nodiscard]] const std::shared_ptr<Device>& device() const;
+
+  /// One frame long until the sources are open.
+  [[nodiscard]] const Timeline& timeline() const;
+  /// The playhead. It follows seek() at once, and the pictures while playing.
+  [[nodiscard]] std::int64_t frame() const;
+  [[nodiscard]] Rational time() const { return timeline().time_of(frame()); }
+  /// 0 when paused, and negative backwards.
+  [[nodiscard]] double speed() const;
+  [[nodiscard]] bool playing() const { return speed() != 0; }
+  /// What playing loops over; the whole timeline if absent.
+  [[nodiscard]] std::optional<FrameRange> range() const;
+
+  /// Keeps time by dropping frames. It may be called before the sources are open. Stills do not play.
+  void play(double speed = 1);
+  void pause() { play(0); }
+  void toggle_playing() { play(playing() ? 0 : 1); }
+  /// L is 1 and J is -1: plays that way, and doubles the speed on each further call, up to 8.
+  void shuttle(int direction);
+  /// Clamps to the timeline, and goes on playing if it was.
+  void seek(std::int64_t frame);
+  /// Pauses first.
+  void step(std::int64_t frames);
+  void set_range(std::optional<FrameRange> range);
+  /// Sound plays at speed 1 only.
+  void set_muted(bool muted);
+
+  /// One for each source, though briefly those of the snapshot before.
+  [[nodiscard]] const std::vector<SourcePreview>& sources() const;
+  /// Why the picture is missing or incomplete, as one line; empty if all is well.
+  [[nodiscard]] const QString& problem() const;
+  /// Pictures delivered over the last second of playing; 0 when paused.
+  [[nodiscard]] double frames_per_second() const;
+  /// True if CUDA writes the cubemap in place, and false if pictures are uploaded.
+  [[nodiscard]] bool uses_interop() const;
+
+  /// For the viewport. No picture is made until there is a request.
+  void set_request(const ViewRequest& request);
+  /// Null to upload. The picture is made afresh.
+  void set_canvas(std::shared_ptr<CubeCanvas> canvas);
+
+ signals:
+  void picture_ready(const seamline::Picture& picture);
+  void project_changed();
+  void timeline_changed();
+  void frame_changed();
+  /// speed() or range().
+  void transport_changed();
+  void sources_changed();
+  void problem_changed();
+  /// frames_per_second() or uses_interop(); at most twice a second while playing.
+  void performance_changed();
+  /// Something that passes, such as a damaged frame or sound that cannot be read.
+  void noted(const QString& text);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace seamline

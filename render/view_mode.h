@@ -1,0 +1,7 @@
+#pragma once
+
+namespace seamline {
+
+enum class ViewMode { look_around, equirect, cube_cross, little_planet, sources };
+
+}  // namespace seamline
