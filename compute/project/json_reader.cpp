@@ -134,7 +134,7 @@ class Reader {
   template <std::signed_integral Whole>
   void read(Whole& value) {
     // Below 2^53, a double holds every whole number.
-    constexpr double kLargest = std::min<double>(std::numeric_limits<Whole>::max(), 9e15);
+    constexpr double kLargest = std::min(static_cast<double>(std::numeric_limits<Whole>::max()), 9e15);
     const double number = json_.is_number() ? json_.get<double>() : 0.5;
     if (number != std::floor(number)) refuse("a whole number");
     if (std::abs(number) > kLargest) refuse("far smaller");
