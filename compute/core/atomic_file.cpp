@@ -83,7 +83,7 @@ AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
   }
   if (exists && !S_ISREG(old.st_mode)) throw Error("cannot write {}: it is not a file", target_.string());
   if (exists && overwrite == Overwrite::refuse) throw_write_error(target_, EEXIST);
-  if (exists && access(target_.c_str(), W_OK) != 0) throw_write_error(target_, errno);
+  if (exists && euidaccess(target_.c_str(), W_OK) != 0) throw_write_error(target_, errno);
 
   destination_ = past_links(target_);
   temporary_ = destination_.parent_path() / hidden_name(target_);

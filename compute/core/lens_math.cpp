@@ -69,20 +69,29 @@ std::optional<Vec3> panoramic_ray(const Lens& lens, Vec2 point) {
               std::cos(latitude) * std::cos(point.x)};
 }
 
+Vec3 ray_toward(Vec2 point, double angle) {
+  const double radius = length(point);
+  const double across = radius > 0 ? std::sin(angle) / radius : 0;
+  return {point.x * across, point.y * across, std::cos(angle)};
+}
+
 /// Inverts the symmetric part of the model, and aims off until the tangential part is made up for.
 std::optional<Vec3> symmetric_ray(const Lens& lens, Vec2 point) {
+  const auto first = angle_at_radius(lens, length(point));
+  if (!has_opencv_distortion(lens.model) || lens.tangential == Vec2{}) {
+    return first ? std::optional(ray_toward(point, *first)) : std::nullopt;
+  }
+  // The tangential part may carry a point past the fold's radius, so the search goes on from the fold.
+  const double last = lens.max_angle - 1e-9;
+  double angle = first.value_or(last);
   Vec2 aim = point;
   for (int i = 0; i < 100; ++i) {
-    const double radius = length(aim);
-    const auto angle = angle_at_radius(lens, radius);
-    if (!angle) break;
-    const double across = radius > 0 ? std::sin(*angle) / radius : 0;
-    const Vec3 ray{aim.x * across, aim.y * across, std::cos(*angle)};
-    if (!has_opencv_distortion(lens.model)) return ray;
+    const Vec3 ray = ray_toward(aim, angle);
     Vec2 reached;
     if (!model_point(lens, ray, reached)) break;
-    if (length(point - reached) < 1e-10 * (1 + radius)) return ray;
-    aim = aim + (point - reached);
+    if (length(point - reached) < 1e-10 * (1 + length(point))) return ray;
+    aim = aim * (model_curve(lens, angle) / length(aim)) + (point - reached);
+    angle = angle_at_radius(lens, length(aim)).value_or(last);
   }
   return std::nullopt;
 }

@@ -58,8 +58,10 @@ LensType lens_type(const Line& image, Notes& notes) {
 double focal_pixels(const Line& image, LensModel model, int width) {
   const double degrees = image.number("v");
   double radius = kernels::lens_radius<double>({.model = model}, glm::radians(degrees / 2));
-  if (model == LensModel::orthographic && degrees > 180) radius = 2 - radius;
-  const double widest = model == LensModel::rectilinear ? 180 : model == LensModel::stereographic ? 360 : 1e4;
+  if (model == LensModel::orthographic && degrees > 180) radius = 2 - radius;  // Mirrored, to go on rising.
+  const double widest = model == LensModel::rectilinear     ? 180
+                        : model == LensModel::stereographic ? 360
+                                                            : 1440;
   if (!(degrees > 0 && degrees < widest && radius > 0)) {
     image.fail(fmt::format("the {} lens cannot have a field of view (v) of {:g}°", name_of(model), degrees));
   }
@@ -79,17 +81,14 @@ Crop read_crop(const Line& image, CropShape shape) {
   return {shape, centre.x - radius, centre.x + radius, centre.y - radius, centre.y + radius};
 }
 
-/// The power law that changes exposure most nearly as the image's response curve does.
-double response_gamma(const Line& image) {
-  if (image.whole("Rt", 0) == 1) return 1;
-  return 1.54;
-}
-
 Correction read_correction(const Line& image, double panorama_exposure, Notes& notes) {
+  // The power law that moves mid-tones as Hugin's mean response curve does: one stop takes 100 to 157.
+  constexpr double kResponseGamma = 1.54;
+  const bool linear = image.whole("Rt", 0) == 1;
   Correction correction{.exposure_stops = image.number("Eev", 0) - panorama_exposure,
                         .red_gain = 1 / image.number("Er", 1),
                         .blue_gain = 1 / image.number("Eb", 1),
-                        .gamma = response_gamma(image)};
+                        .gamma = linear ? 1 : kResponseGamma};
   constexpr int kRadial = 1;
   constexpr int kFlatField = 2;
   const int mode = image.whole("Vm", 0);
@@ -102,7 +101,7 @@ Correction read_correction(const Line& image, double panorama_exposure, Notes& n
   }
   const bool corrects = std::abs(correction.exposure_stops.at(0)) > 1e-3 || correction.red_gain != 1 ||
                         correction.blue_gain != 1 || correction.vignetting != Correction{}.vignetting;
-  if (corrects && image.whole("Rt", 0) != 1) {
+  if (corrects && !linear) {
     note_once(
         notes,
         "The camera response curve is approximated by a power law, so tones differ a little from Hugin's.");
@@ -214,6 +213,15 @@ void add_masks(const hugin::Script& script, std::vector<Camera>& cameras) {
   }
 }
 
+/// Hugin rounds an odd width up. It also lets a canvas run past the poles, where ours would be stretched.
+void fit_sphere(Size& size, double degrees, Notes& notes) {
+  size.width += size.width % 2;
+  const double excess = size.height - size.width * 180 / degrees;
+  if (!(excess > 0.01 && excess < size.height)) return;
+  size.height -= 2 * static_cast<int>(std::ceil(excess / 2));
+  notes.push_back(fmt::format("The panorama ran past the poles, so it is trimmed to {} rows.", size.height));
+}
+
 /// Absent if the line asks for a projection that Seamline lacks.
 std::optional<Output> read_output(const Line& panorama, Notes& notes) {
   const int number = panorama.whole("f", 2);
@@ -229,7 +237,7 @@ std::optional<Output> read_output(const Line& panorama, Notes& notes) {
       panorama.numbers("S") != std::vector<double>{0, 1.0 * output.size.width, 0, 1.0 * output.size.height}) {
     notes.emplace_back("The panorama's crop is ignored: the whole canvas is rendered.");
   }
-  if (output.projection == Projection::equirect) output.size.width += output.size.width % 2;
+  if (output.projection == Projection::equirect) fit_sphere(output.size, degrees, notes);
   return output;
 }
 

@@ -1,0 +1,2 @@
+seamline_test(hugin LIBRARIES seamline_project)
+seamline_test(project_file LIBRARIES seamline_project)
