@@ -1,0 +1,180 @@
+// Holds the layering of docs/architecture.md, and keeps each instruction set's code to itself.
+#include <QDirIterator>
+#include <QLibraryInfo>
+#include <QRegularExpression>
+
+#include "tests/support/tools.h"
+
+namespace {
+
+struct Layer {
+  QString folder;
+  QStringList uses;       ///< Layers and libraries. What they use comes with them.
+  QStringList privately;  ///< Libraries that stay out of the headers that other layers include.
+};
+
+/// A file belongs to the first row that holds it.
+const Layer kLayers[] = {
+    {"kernels", {}},
+    {"compute/core", {"kernels", "system", "fmt", "GLM"}},
+    {"compute/device", {"compute/core"}, {"TBB", "Highway", "CUDA"}},
+    {"compute/stitch", {"compute/device"}},
+    {"compute/media", {"compute/device"}, {"FFmpeg", "Exiv2"}},
+    {"compute/project", {"compute/core"}, {"JSON"}},
+    {"compute/demo", {"compute/media", "compute/project"}, {"TBB"}},
+    {"compute/jobs", {"compute/stitch", "compute/media", "compute/project", "compute/demo"}},
+    {"render", {"compute/stitch", "QtCore", "QtGui", "QtOpenGL"}, {"CUDA"}},
+    {"app/document", {"compute/jobs", "QtCore"}},
+    {"app/preview", {"app/document"}, {"QtMultimedia"}},
+    {"ui", {"app/preview", "render", "QtWidgets", "QtOpenGLWidgets", "QtSvg"}},
+    {"app/cli", {"compute/jobs"}, {"CLI11", "JSON"}},
+    {"app", {"app/cli", "ui"}},
+};
+
+/// The way in for kernel lists, which are compiled with each back end's own libraries.
+const QString kKernelEntry = "compute/device/compile.h";
+
+const Layer* layer_of(const QString& file) {
+  for (const Layer& layer : kLayers) {
+    if (file.startsWith(layer.folder + '/')) return &layer;
+  }
+  return nullptr;
+}
+
+bool may_use(const Layer& layer, const QString& name) {
+  return layer.folder == name || std::ranges::any_of(layer.uses, [&](const QString& used) {
+           const Layer* below = layer_of(used + '/');
+           return below != nullptr ? may_use(*below, name) : used == name;
+         });
+}
+
+/// What a header in angle brackets belongs to. All may use the small standard headers, as "kernels".
+QString library_of(const QString& header) {
+  static const std::pair<const char*, QRegularExpression> kLibraries[] = {
+      {"kernels",
+       QRegularExpression(
+           "^(array|bit|cfloat|cmath|concepts|cstddef|cstdint|cstring|limits|type_traits|utility)$")},
+      {"fmt", QRegularExpression("^fmt/")},
+      {"GLM", QRegularExpression("^glm/")},
+      {"TBB", QRegularExpression("^(oneapi/)?tbb/")},
+      {"Highway", QRegularExpression("^hwy/")},
+      {"CUDA", QRegularExpression("^cuda")},
+      {"FFmpeg", QRegularExpression("^lib(av|sw)")},
+      {"Exiv2", QRegularExpression("^exiv2/")},
+      {"JSON", QRegularExpression("^nlohmann/")},
+      {"CLI11", QRegularExpression("^CLI/")},
+      {"system", QRegularExpression(R"(^(sys/)?[a-pr-z][a-z_]*(\.h)?$|^queue$)")},
+  };
+  for (const auto& [name, pattern] : kLibraries) {
+    if (pattern.match(header).hasMatch()) return name;
+  }
+  const QDir qt(QLibraryInfo::path(QLibraryInfo::HeadersPath));
+  for (const QString& module : qt.entryList({"Qt*"}, QDir::Dirs)) {
+    if (qt.exists(module + '/' + header)) return module;
+  }
+  return "an unlisted library";
+}
+
+using Sources = QMap<QString, QString>;
+
+/// Checks what `file` includes, itself or through the project's headers.
+QStringList layering_faults(const Sources& sources, const QString& file) {
+  static const QRegularExpression kInclude(R"(^\s*#\s*include\s*([<"])([^>"]+))",
+                                           QRegularExpression::MultilineOption);
+  const Layer* layer = layer_of(file);
+  if (layer == nullptr) return {file + " is in no layer"};
+  QStringList faults;
+  QStringList reached{file};
+  for (qsizetype i = 0; i < reached.size(); ++i) {
+    const QString from = reached[i];
+    for (const auto& match : kInclude.globalMatch(sources[from])) {
+      const QString header = match.captured(2);
+      const bool ours = match.captured(1) == '"';
+      if (header.endsWith(".moc")) continue;
+      if (ours && (!sources.contains(header) || layer_of(header) == nullptr)) {
+        faults << QString("%1 includes %2, which is no path from the root to a layer").arg(from, header);
+        continue;
+      }
+      const QString used = ours ? layer_of(header)->folder : library_of(header);
+      if (!may_use(*layer, used) && !(layer->privately.contains(used) && layer_of(from) == layer)) {
+        faults << QString("%1 may not use %2 (%3 in %4)").arg(file, used, header, from);
+      } else if (ours && header != kKernelEntry && !reached.contains(header)) {
+        reached << header;
+      }
+    }
+  }
+  return faults;
+}
+
+/// The lines of `nm --demangle` that would put one instruction set's code in everyone's way: a weak
+/// function whose name other objects may share, since the linker keeps any one copy, or code run at start-up.
+QStringList shared_code(const QString& symbols) {
+  static const QRegularExpression kShared(
+      R"(^\w+ (W (?!.*(::avx2::|::avx512::|::N_AVX[23]::|\(seamline::Backend\)))|t _GLOBAL__sub_I))");
+  return symbols.split('\n').filter(kShared);
+}
+
+}  // namespace
+
+class StructureTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void each_layer_uses_only_what_it_may() {
+    const QDir root(QFileInfo(QFINDTESTDATA("../../CMakePresets.json")).canonicalPath());
+    Sources sources;
+    for (const char* folder : {"app", "compute", "kernels", "render", "ui"}) {
+      QDirIterator files(root.filePath(folder), {"*.h", "*.cpp", "*.cu", "*.cuh"}, QDir::Files,
+                         QDirIterator::Subdirectories);
+      while (files.hasNext()) {
+        QFile file(files.next());
+        QVERIFY(file.open(QIODevice::ReadOnly));
+        sources[root.relativeFilePath(file.fileName())] = file.readAll();
+      }
+    }
+    QVERIFY(sources.contains(kKernelEntry));
+    QStringList faults;
+    for (const QString& file : sources.keys()) faults << layering_faults(sources, file);
+    for (const QString& fault : faults) qWarning().noquote() << fault;
+    QVERIFY(faults.empty());
+  }
+
+  void a_breach_of_the_layers_is_found() {
+    const auto faults = [](const QString& file, const QString& header) {
+      const Sources sources{{file, "#include " + header},
+                            {"ui/a.h", ""},
+                            {"compute/media/leaky.h", "#include <libavutil/frame.h>"}};
+      return layering_faults(sources, file).size();
+    };
+    QCOMPARE(faults("compute/jobs/a.cpp", "<QString>"), 1);
+    QCOMPARE(faults("app/document/a.cpp", "<QWidget>"), 1);
+    QCOMPARE(faults("app/document/a.cpp", "\"ui/a.h\""), 1);
+    QCOMPARE(faults("kernels/a.h", "<vector>"), 1);
+    QCOMPARE(faults("compute/jobs/a.cpp", "\"compute/media/leaky.h\""), 1);
+    QCOMPARE(faults("compute/media/a.cpp", "\"compute/media/leaky.h\""), 0);
+    QCOMPARE(faults("compute/media/a.cpp", "\"leaky.h\""), 1);
+    QCOMPARE(faults("ui/b.cpp", "<QString>"), 0);
+  }
+
+  void wide_kernels_share_no_code() {
+    QFile list(KERNEL_OBJECT_LIST);
+    QVERIFY(list.open(QIODevice::ReadOnly));
+    const QStringList objects = QString(list.readAll()).split('\n', Qt::SkipEmptyParts);
+    if (objects.empty()) QSKIP("this processor has one instruction set");
+    for (const QString& object : objects) {
+      const auto symbols = seamline::test::run("nm", {"--demangle", "--defined-only", object});
+      QVERIFY2(symbols.status == 0 && symbols.out.contains("Launcher"), qPrintable(object));
+      const QStringList shared = shared_code(symbols.out);
+      QVERIFY2(shared.empty(), qPrintable(object + " must inline these:\n" + shared.join('\n')));
+    }
+  }
+
+  void shared_code_is_found() {
+    QCOMPARE(shared_code("00 W float const& std::min<float>(float const&, float const&)").size(), 1);
+    QCOMPARE(shared_code("00 t _GLOBAL__sub_I_kernels.cpp").size(), 1);
+    QCOMPARE(shared_code("00 W void seamline::cpu::avx2::walk<Copy>(Copy const&)").size(), 0);
+  }
+};
+
+QTEST_GUILESS_MAIN(StructureTest)
+#include "structure_test.moc"
