@@ -1,0 +1,8 @@
+seamline_library(render
+  SOURCES cube_ring.cpp presenter.cpp shared_cube.cpp texture.cpp view_camera.cpp view_mesh.cpp
+  PUBLIC seamline_device Qt6::Gui
+  PRIVATE Qt6::OpenGL)
+qt_add_resources(seamline_render shaders PREFIX /render FILES view.frag view.vert)
+if(SEAMLINE_WITH_CUDA)
+  target_link_libraries(seamline_render PRIVATE CUDA::cudart_static)
+endif()

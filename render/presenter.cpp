@@ -1,0 +1,122 @@
+#include "render/presenter.h"
+
+#include <QFile>
+#include <QOpenGLContext>
+#include <QOpenGLExtraFunctions>
+#include <QOpenGLShaderProgram>
+#include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "compute/core/error.h"
+#include "render/texture.h"
+
+namespace seamline {
+namespace {
+
+QOpenGLExtraFunctions& gl() {
+  return *QOpenGLContext::currentContext()->extraFunctions();
+}
+
+QByteArray shader_source(const QString& name, const std::string& definitions = {}) {
+  QFile file(":/render/" + name);
+  if (!file.open(QIODevice::ReadOnly)) throw Error("the shader {} is missing", name.toStdString());
+  return "#version 330 core\n" + QByteArray::fromStdString(definitions) + file.readAll();
+}
+
+/// The window is convex, so it covers the triangles if it covers their corners.
+bool covers(const glm::dmat3& window_from_ray, const ViewMesh& mesh) {
+  return std::ranges::all_of(mesh.vertices, [&](const ViewMesh::Vertex& vertex) {
+    const glm::dvec3 place = window_from_ray * glm::dvec3(vertex.ray);
+    const glm::dvec2 off_centre = glm::abs(glm::dvec2(place) - place.z / 2);
+    return std::max(off_centre.x, off_centre.y) < 0.501 * place.z;
+  });
+}
+
+}  // namespace
+
+Presenter::Presenter() {
+  const QOpenGLContext& context = *QOpenGLContext::currentContext();
+  if (context.isOpenGLES() || context.format().version() < std::pair(3, 3) ||
+      !context.hasExtension("GL_ARB_texture_storage")) {
+    throw Error("the preview needs OpenGL 3.3; update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1");
+  }
+  const QByteArray renderer(reinterpret_cast<const char*>(gl().glGetString(GL_RENDERER)));
+  filters_ = !renderer.contains("llvmpipe") && !renderer.contains("softpipe");
+
+  gl().glGenVertexArrays(1, &vertex_array_);
+  gl().glGenBuffers(2, buffers_.data());
+  gl().glBindVertexArray(vertex_array_);
+  gl().glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
+  gl().glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
+  using Vertex = ViewMesh::Vertex;
+  gl().glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof(Vertex), nullptr);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+  const auto* ray_offset = reinterpret_cast<const void*>(offsetof(Vertex, ray));
+  gl().glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), ray_offset);
+  gl().glEnableVertexAttribArray(0);
+  gl().glEnableVertexAttribArray(1);
+  gl().glBindVertexArray(0);
+}
+
+Presenter::~Presenter() {
+  gl().glDeleteBuffers(2, buffers_.data());
+  gl().glDeleteVertexArrays(1, &vertex_array_);
+}
+
+QOpenGLShaderProgram& Presenter::program(Layer layer, bool clipping) {
+  auto& program = programs_.at(2 * static_cast<std::size_t>(layer) + (clipping ? 1 : 0));
+  if (!program) {
+    const std::string definitions =
+        fmt::format("#define CUBE {:d}\n#define PARTIAL {:d}\n#define FILTERED {:d}\n#define CLIPPING {:d}\n",
+                    layer == Layer::cube, layer == Layer::window_part, filters_, clipping);
+    program = std::make_unique<QOpenGLShaderProgram>();
+    program->addShaderFromSourceCode(QOpenGLShader::Vertex, shader_source("view.vert"));
+    program->addShaderFromSourceCode(QOpenGLShader::Fragment, shader_source("view.frag", definitions));
+    program->link();
+  }
+  if (!program->isLinked()) throw Error("OpenGL refused a shader: {}", program->log().toStdString());
+  return *program;
+}
+
+void Presenter::draw_layer(Layer layer, const Scene& scene) {
+  const bool cube = layer == Layer::cube;
+  // OpenGL's cubemap has y up, and the engine y down.
+  const glm::mat3 picture_from_ray = cube ? glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, 1) : glm::mat3(scene.window_from_ray);
+  QOpenGLShaderProgram& shader = program(layer, scene.show_clipping);
+  shader.bind();
+  gl().glUniformMatrix3fv(shader.uniformLocation("picture_from_ray"), 1, GL_FALSE,
+                          glm::value_ptr(picture_from_ray));
+  shader.setUniformValue("stripe_pixels", static_cast<float>(8 * pixel_ratio_));
+  (cube ? scene.cube : scene.window)->bind();
+  gl().glDrawElements(GL_TRIANGLES, static_cast<int>(mesh_.indices.size()), GL_UNSIGNED_INT, nullptr);
+}
+
+void Presenter::draw(const ViewCamera& view, double pixel_ratio, const Scene& scene) {
+  gl().glClearColor(scene.background.redF(), scene.background.greenF(), scene.background.blueF(), 1);
+  gl().glClear(GL_COLOR_BUFFER_BIT);
+  gl().glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+  gl().glActiveTexture(GL_TEXTURE0);
+  gl().glBindVertexArray(vertex_array_);
+  if (meshed_view_ != view || pixel_ratio_ != pixel_ratio) {
+    meshed_view_ = view;
+    pixel_ratio_ = pixel_ratio;
+    mesh_ = mesh_of(view, pixel_ratio);
+    const auto store = [](GLenum target, const auto& values) {
+      const auto bytes = std::as_bytes(std::span(values));
+      gl().glBufferData(target, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_DYNAMIC_DRAW);
+    };
+    gl().glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
+    store(GL_ARRAY_BUFFER, mesh_.vertices);
+    store(GL_ELEMENT_ARRAY_BUFFER, mesh_.indices);
+  }
+
+  if (scene.window != nullptr && covers(scene.window_from_ray, mesh_)) {
+    draw_layer(Layer::window, scene);
+  } else {
+    if (scene.cube != nullptr) draw_layer(Layer::cube, scene);
+    if (scene.window != nullptr) draw_layer(Layer::window_part, scene);
+  }
+  gl().glBindVertexArray(0);
+}
+
+}  // namespace seamline

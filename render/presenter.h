@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QColor>
+#include <array>
+#include <glm/mat3x3.hpp>
+#include <memory>
+#include <optional>
+
+#include "render/view_camera.h"
+#include "render/view_mesh.h"
+
+class QOpenGLShaderProgram;
+
+namespace seamline {
+
+class Texture;
+
+/// What a view is drawn from. Either texture may be null.
+struct Scene {
+  const Texture* cube = nullptr;
+  /// A flat picture that takes the cube's place wherever it reaches.
+  const Texture* window = nullptr;
+  glm::dmat3 window_from_ray{1};  ///< To homogeneous texture coordinates.
+  bool show_clipping = false;
+  QColor background;
+};
+
+/// Draws views with OpenGL 3.3. It belongs to the context that is current when it is made, and that must
+/// be current for every call and for its destruction.
+class Presenter {
+ public:
+  /// Throws Error if the context is too old.
+  Presenter();
+  Presenter(const Presenter&) = delete;
+  Presenter& operator=(const Presenter&) = delete;
+  ~Presenter();
+
+  /// Fills the current viewport, which has `pixel_ratio` pixels for each of the view's. Throws Error if the
+  /// driver refuses a shader.
+  void draw(const ViewCamera& view, double pixel_ratio, const Scene& scene);
+
+  /// False where OpenGL runs in software, which can afford one sample a pixel and no more. A cube that is
+  /// finer than the screen then shimmers.
+  [[nodiscard]] bool filters() const { return filters_; }
+
+ private:
+  enum class Layer { cube, window, window_part };
+  void draw_layer(Layer layer, const Scene& scene);
+  QOpenGLShaderProgram& program(Layer layer, bool clipping);
+
+  bool filters_ = true;
+  unsigned vertex_array_ = 0;
+  std::array<unsigned, 2> buffers_{};
+  std::array<std::unique_ptr<QOpenGLShaderProgram>, 6> programs_;
+  std::optional<ViewCamera> meshed_view_;
+  double pixel_ratio_ = 1;
+  ViewMesh mesh_;
+};
+
+}  // namespace seamline

@@ -1,0 +1,73 @@
+#include "render/texture.h"
+
+#include <QOpenGLContext>
+#include <QOpenGLExtraFunctions>
+#include <cassert>
+
+#include "compute/core/error.h"
+
+namespace seamline {
+namespace {
+
+QOpenGLExtraFunctions& gl() {
+  return *QOpenGLContext::currentContext()->extraFunctions();
+}
+
+}  // namespace
+
+Texture::~Texture() {
+  release();
+}
+
+void Texture::release() {
+  if (id_ != 0) gl().glDeleteTextures(1, &id_);
+  id_ = 0;
+  size_ = {};
+}
+
+unsigned Texture::target() const {
+  return kind_ == Kind::cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+}
+
+void Texture::bind() const {
+  gl().glBindTexture(target(), id_);
+}
+
+void Texture::allocate(Size size, PixelFormat pixels) {
+  assert(pixels == PixelFormat::rgba || pixels == PixelFormat::rgba64);
+  if (size == size_ && pixels == pixels_) return;
+  release();
+  gl().glGetError();
+  gl().glGenTextures(1, &id_);
+  bind();
+  // Of a cubemap from glTexImage2D, CUDA would reach only the first face, and report no error.
+  gl().glTexStorage2D(target(), 1, pixels == PixelFormat::rgba ? GL_RGBA8 : GL_RGBA16, size.width, size.height);
+  if (gl().glGetError() != GL_NO_ERROR) {
+    release();
+    throw Error("OpenGL has no room for a picture of {}x{}; make the window smaller or close other GPU programs",
+                size.width, size.height);
+  }
+  gl().glTexParameteri(target(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  gl().glTexParameteri(target(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  gl().glTexParameteri(target(), GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  size_ = size;
+  pixels_ = pixels;
+}
+
+void Texture::upload(const ImageView& image) {
+  const bool cube = kind_ == Kind::cube;
+  const Size whole = image.format.size;
+  allocate(cube ? Size{whole.width / 3, whole.height / 2} : whole, image.format.pixels);
+  bind();
+  const bool deep = pixels_ == PixelFormat::rgba64;
+  const std::ptrdiff_t pixel_bytes = deep ? 8 : 4;
+  gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, static_cast<int>(image.planes[0].stride / pixel_bytes));
+  for (int face = 0; face < (cube ? 6 : 1); ++face) {
+    gl().glTexSubImage2D(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, 0, 0, size_.width,
+                         size_.height, GL_RGBA, deep ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE,
+                         image.row(0, face / 3 * size_.height) + face % 3 * pixel_bytes * size_.width);
+  }
+  gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+}  // namespace seamline
