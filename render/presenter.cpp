@@ -81,7 +81,8 @@ QOpenGLShaderProgram& Presenter::program(Layer layer, bool clipping) {
 void Presenter::draw_layer(Layer layer, const Scene& scene) {
   const bool cube = layer == Layer::cube;
   // OpenGL's cubemap has y up, and the engine y down.
-  const glm::mat3 picture_from_ray = cube ? glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, 1) : glm::mat3(scene.window_from_ray);
+  const glm::mat3 picture_from_ray =
+      cube ? glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, 1) : glm::mat3(scene.window_from_ray);
   QOpenGLShaderProgram& shader = program(layer, scene.show_clipping);
   shader.bind();
   gl().glUniformMatrix3fv(shader.uniformLocation("picture_from_ray"), 1, GL_FALSE,

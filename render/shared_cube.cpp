@@ -56,7 +56,8 @@ void SharedCube::map() {
   // A surface for each face: one over the whole cubemap takes writes without error, and loses them.
   for (unsigned face = 0; face < 6; ++face) {
     cudaResourceDesc description{.resType = cudaResourceTypeArray};
-    cuda::check(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource_, face, 0), kDoing);
+    cuda::check(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource_, face, 0),
+                kDoing);
     cudaSurfaceObject_t surface = 0;
     cuda::check(cudaCreateSurfaceObject(&surface, &description), kDoing);
     surfaces_.faces.at(face) = surface;

@@ -41,11 +41,13 @@ void Texture::allocate(Size size, PixelFormat pixels) {
   gl().glGenTextures(1, &id_);
   bind();
   // Of a cubemap from glTexImage2D, CUDA would reach only the first face, and report no error.
-  gl().glTexStorage2D(target(), 1, pixels == PixelFormat::rgba ? GL_RGBA8 : GL_RGBA16, size.width, size.height);
+  gl().glTexStorage2D(target(), 1, pixels == PixelFormat::rgba ? GL_RGBA8 : GL_RGBA16, size.width,
+                      size.height);
   if (gl().glGetError() != GL_NO_ERROR) {
     release();
-    throw Error("OpenGL has no room for a picture of {}x{}; make the window smaller or close other GPU programs",
-                size.width, size.height);
+    throw Error(
+        "OpenGL has no room for a picture of {}x{}; make the window smaller or close other GPU programs",
+        size.width, size.height);
   }
   gl().glTexParameteri(target(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   gl().glTexParameteri(target(), GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

@@ -114,7 +114,8 @@ double ViewCamera::pixels_per_radian() const {
 }
 
 glm::dvec2 ViewCamera::yaw_pitch_degrees() const {
-  return glm::degrees(glm::dvec2(pose().yaw, pose().pitch - (mode_ == ViewMode::little_planet ? kPi / 2 : 0)));
+  return glm::degrees(
+      glm::dvec2(pose().yaw, pose().pitch - (mode_ == ViewMode::little_planet ? kPi / 2 : 0)));
 }
 
 void ViewCamera::look_at(double yaw_degrees, double pitch_degrees) {
@@ -212,7 +213,8 @@ std::optional<glm::dvec2> ViewCamera::point_of(const glm::dvec3& ray) const {
   if (mode_ == ViewMode::equirect) return on_screen(bearing_of(ray) * glm::dvec2(1, -1));
   if (mode_ == ViewMode::cube_cross) {
     const auto in = [&](const CrossFace& face) { return ray * turned_to(face.yaw_pitch); };
-    const CrossFace& face = *std::ranges::max_element(kCross, {}, [&](const auto& each) { return in(each).z; });
+    const CrossFace& face =
+        *std::ranges::max_element(kCross, {}, [&](const auto& each) { return in(each).z; });
     const glm::dvec3 local = in(face);
     return on_screen(face.centre + glm::dvec2(local) / local.z);
   }

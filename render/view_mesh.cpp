@@ -22,8 +22,8 @@ ViewMesh mesh_of(const ViewCamera& view, double pixel_ratio) {
       for (unsigned x = 0; x <= cells.x; ++x) {
         const glm::dvec2 point = box.at(glm::dvec2(x, y) / glm::dvec2(cells));
         const auto here = static_cast<std::uint32_t>(mesh.vertices.size());
-        mesh.vertices.push_back({(point / view.size() - 0.5) * glm::dvec2(2, -2),
-                                 view.ray_in(static_cast<int>(panel), point)});
+        mesh.vertices.push_back(
+            {(point / view.size() - 0.5) * glm::dvec2(2, -2), view.ray_in(static_cast<int>(panel), point)});
         if (x == 0 || y == 0) continue;
         const std::uint32_t above = here - cells.x - 1;
         mesh.indices.insert(mesh.indices.end(), {above - 1, above, here - 1, above, here, here - 1});

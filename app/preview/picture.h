@@ -11,6 +11,8 @@
 
 namespace seamline {
 
+inline constexpr int kThumbnailSide = 256;
+
 /// Where a source's whole picture lies in a window. The sides are pixel edges, and may overhang it.
 struct Placement {
   int source = 0;

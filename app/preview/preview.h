@@ -7,15 +7,10 @@
 #include <vector>
 
 #include "app/preview/picture.h"
+#include "app/preview/transport.h"
 #include "compute/jobs/footage.h"
 
 namespace seamline {
-
-/// From `first` up to but not including `end`.
-struct FrameRange {
-  std::int64_t first = 0, end = 0;
-  bool operator==(const FrameRange&) const = default;
-};
 
 /// The pictures are those of the frame at which the preview last rested, and empty until then.
 struct SourcePreview {
@@ -23,8 +18,6 @@ struct SourcePreview {
   Image frame;      ///< As decoded, where the device's kernels can read it.
   Image thumbnail;  ///< rgba on the host, at most kThumbnailSide each way.
 };
-
-inline constexpr int kThumbnailSide = 256;
 
 /// The live picture and its transport. A worker finishes its frame and then takes the newest snapshot, time
 /// and view. No call waits for it. GUI thread only.
@@ -39,6 +32,7 @@ class Preview : public QObject {
   void set_project(std::shared_ptr<const Project> project);
   /// For another project: pauses, clears the range and goes to the first frame. set_project() follows.
   void rewind();
+  /// Null until set_project(), and after rewind().
   [[nodiscard]] const std::shared_ptr<const Project>& project() const;
   [[nodiscard]] const std::shared_ptr<Device>& device() const;
 
@@ -51,7 +45,7 @@ class Preview : public QObject {
   [[nodiscard]] double speed() const;
   [[nodiscard]] bool playing() const { return speed() != 0; }
   /// What playing loops over; the whole timeline if absent.
-  [[nodiscard]] std::optional<FrameRange> range() const;
+  [[nodiscard]] std::optional<PlayRange> range() const;
 
   /// Keeps time by dropping frames. It may be called before the sources are open. Stills do not play.
   void play(double speed = 1);
@@ -63,7 +57,7 @@ class Preview : public QObject {
   void seek(std::int64_t frame);
   /// Pauses first.
   void step(std::int64_t frames);
-  void set_range(std::optional<FrameRange> range);
+  void set_range(std::optional<PlayRange> range);
   /// Sound plays at speed 1 only.
   void set_muted(bool muted);
 
@@ -84,13 +78,15 @@ class Preview : public QObject {
  signals:
   void picture_ready(const seamline::Picture& picture);
   void project_changed();
+  /// The last picture was of another project.
+  void rewound();
   void timeline_changed();
   void frame_changed();
   /// speed() or range().
   void transport_changed();
   void sources_changed();
   void problem_changed();
-  /// frames_per_second() or uses_interop(); at most twice a second while playing.
+  /// frames_per_second() or uses_interop(); once a second while playing.
   void performance_changed();
   /// Something that passes, such as a damaged frame or sound that cannot be read.
   void noted(const QString& text);

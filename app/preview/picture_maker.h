@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/preview/detail.h"
+
+namespace seamline {
+
+/// Stitches what a view needs, and no more than has changed since the last picture. One thread at a time.
+class PictureMaker {
+ public:
+  explicit PictureMaker(const std::shared_ptr<Device>& device);
+
+  /// Adds the pixels to a picture whose other fields are set. False if the last picture is as good.
+  bool make(Picture& picture, std::span<const Image> frames, CubeCanvas* canvas, double budget_seconds,
+            const std::stop_token& stop);
+  /// Call it if the last picture may not have been shown.
+  void forget() { cube_ = {}; }
+
+  [[nodiscard]] Image thumbnail(const Image& frame);
+
+ private:
+  /// A stitcher keeps its plan and a pool its images only while the size stays, so each use has its own.
+  class Line {
+   public:
+    explicit Line(const std::shared_ptr<Device>& device);
+    Image stitch(const Project& project, const Output& output, Rational time, std::span<const Image> frames,
+                 PixelFormat pixels);
+    Stitcher& stitcher() { return stitcher_; }
+
+   private:
+    Stitcher stitcher_;
+    ImagePool targets_;
+    ImagePool downloads_;
+  };
+
+  /// What the viewport's cube was made of.
+  struct Cube {
+    std::shared_ptr<const Project> project;
+    Rational time;
+    int face_size = 0;
+    Sampling sampling = Sampling::bilinear;
+  };
+
+  bool wants_cube(const Picture& picture, const Detail& detail, Sampling sampling, bool interop) const;
+
+  Line cube_line_, window_line_, thumbnail_line_;
+  Pace pace_;
+  Cube cube_;
+  ViewRequest last_request_;
+  bool had_window_ = false;
+};
+
+}  // namespace seamline

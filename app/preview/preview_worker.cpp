@@ -1,0 +1,154 @@
+#include "app/preview/preview_worker.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/core/error.h"
+
+namespace seamline {
+namespace {
+
+/// Longer than the gaps in a drag, so that refining seldom delays an edit.
+constexpr std::chrono::milliseconds kRestBeforeRefining{200};
+constexpr double kEditBudgetSeconds = 0.03;
+
+bool same_files(const std::shared_ptr<const Project>& a, const std::shared_ptr<const Project>& b) {
+  return a && b && std::ranges::equal(a->sources, b->sources, {}, &Source::files, &Source::files);
+}
+
+/// Fast play shows no more pictures a second than normal play.
+std::int64_t stride_of(const Transport& transport) {
+  return std::max<std::int64_t>(std::lround(std::abs(transport.speed)), 1);
+}
+
+}  // namespace
+
+PreviewWorker::PreviewWorker(const std::shared_ptr<Device>& device, Reports reports)
+    : reports_(std::move(reports)),
+      footage_(device, reports_.footage),
+      maker_(device),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void PreviewWorker::submit(const Orders& orders) {
+  const std::scoped_lock lock(mutex_);
+  if (orders == orders_) return;
+  // Any other pass is finished, or a drag that outruns the pictures would show none.
+  if (!same_files(orders.project, orders_.project)) pass_.request_stop();
+  orders_ = orders;
+  fresh_ = orders.project != nullptr;
+  changed_.notify_all();
+}
+
+void PreviewWorker::picture_taken() {
+  const std::scoped_lock lock(mutex_);
+  picture_out_ = false;
+  changed_.notify_all();
+}
+
+void PreviewWorker::run(const std::stop_token& stop) {
+  Next next = Next::wait;
+  while (true) {
+    std::unique_lock lock(mutex_);
+    if (next == Next::settle) changed_.wait_for(lock, stop, kRestBeforeRefining, [&] { return fresh_; });
+    // While playing, the next picture overlaps the showing of the last. An edit would only grow stale.
+    if (next != Next::play)
+      changed_.wait(lock, stop, [&] { return !picture_out_ && (fresh_ || next == Next::settle); });
+    if (stop.stop_requested()) return;
+    const bool settled = !std::exchange(fresh_, false) && next == Next::settle;
+    const Orders orders = orders_;
+    std::stop_source pass = pass_ = {};
+    lock.unlock();
+
+    const std::stop_callback on_stop(stop, [&] { pass.request_stop(); });
+    next = Next::wait;
+    try {
+      if (orders.project) next = draw(orders, settled, pass.get_token());
+    } catch (const Cancelled&) {
+      maker_.forget();
+    } catch (const std::exception& error) {
+      maker_.forget();
+      reports_.failure(orders, error.what());
+    }
+  }
+}
+
+void PreviewWorker::follow(const Orders& orders, const std::stop_token& stop) {
+  if (orders.project == done_.project && orders.opening == done_.opening) return;
+  thumbnails_stale_ |= !done_.project || done_.project->sources != orders.project->sources;
+  done_.project.reset();
+  footage_.follow(*orders.project);
+  timeline_ = footage_.timeline(stop);
+  reports_.timeline(orders, timeline_);
+}
+
+std::int64_t PreviewWorker::choose_travel(const Orders& orders) const {
+  const Transport& transport = orders.transport;
+  if (transport != done_.transport) return 0;
+  const auto due_after = [&](Clock::duration wait) {
+    return static_cast<std::int64_t>(transport.travel(Clock::now() + wait));
+  };
+  // An edit or a turn of the view shows at once, even between frames.
+  if (orders != done_) return std::max(travel_, due_after({}));
+  // A slow seek is no guide to what the next frame will cost.
+  const Clock::duration cost = std::min<Clock::duration>(last_cost_, std::chrono::milliseconds(100));
+  return std::max(travel_ + stride_of(transport), due_after(cost));
+}
+
+PreviewWorker::Next PreviewWorker::draw(const Orders& orders, bool settled, const std::stop_token& stop) {
+  follow(orders, stop);
+  const Transport& transport = orders.transport;
+  // Until the transport has heard of a new timeline, the picture holds still.
+  const bool in_step = transport.timeline == timeline_;
+  const bool playing = in_step && transport.speed != 0 && timeline_.frame_count > 1;
+  if (transport != done_.transport || orders.redraws != done_.redraws) maker_.forget();
+  const std::int64_t last_travel = std::exchange(travel_, playing ? choose_travel(orders) : 0);
+  done_ = orders;
+
+  const auto began = Clock::now();
+  const Rational wanted = transport.timeline.time_of(transport.frame_after(travel_));
+  Picture picture{orders.project, timeline_.time_of(timeline_.frame_at(wanted)), orders.request, settled};
+  const Rational step = Rational(transport.speed < 0 ? -1 : 1) * stride_of(transport) / timeline_.rate;
+  footage_.read(picture.time, frames_, {playing ? step : 0}, stop);
+
+  if (orders.request != ViewRequest{}) {
+    // Decoding and drawing need the other half of a frame's time.
+    const double budget = playing ? 0.5 / std::min(timeline_.rate.to_double(), 60.0) : kEditBudgetSeconds;
+    const bool made = maker_.make(picture, frames_, orders.canvas.get(), budget, stop);
+    last_cost_ = Clock::now() - began;
+    const bool early = playing && travel_ > last_travel;
+    if (!deliver(orders, made ? picture : Picture{}, early ? transport.instant_of(travel_) : began, stop)) {
+      maker_.forget();
+    }
+  }
+  if (settled || thumbnails_stale_) refresh_thumbnails(orders);
+  if (playing && orders.request != ViewRequest{}) return Next::play;
+  return settled ? Next::wait : Next::settle;
+}
+
+bool PreviewWorker::deliver(const Orders& orders, const Picture& picture, Clock::time_point due,
+                            const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  const bool interrupted = Clock::now() < due && changed_.wait_until(lock, stop, due, [&] { return fresh_; });
+  if (interrupted && orders_.transport != orders.transport) return false;
+  if (!picture.project) return true;
+  if (!changed_.wait(lock, stop, [&] { return !picture_out_; })) throw Cancelled();
+  picture_out_ = true;
+  lock.unlock();
+  reports_.picture(orders, picture);
+  return true;
+}
+
+void PreviewWorker::refresh_thumbnails(const Orders& orders) {
+  thumbnails_.resize(frames_.size());
+  bool changed = std::exchange(thumbnails_stale_, false);
+  for (std::size_t i = 0; i < frames_.size(); ++i) {
+    const Image& frame = frames_[i];
+    Thumbnail& thumbnail = thumbnails_[i];
+    if (frame.serial() == thumbnail.frame.serial() && frame.format() == thumbnail.frame.format()) continue;
+    thumbnail = {frame, frame ? maker_.thumbnail(frame) : Image()};
+    changed = true;
+  }
+  if (changed) reports_.thumbnails(orders, thumbnails_);
+}
+
+}  // namespace seamline

@@ -1,0 +1,138 @@
+#include "app/preview/sound_player.h"
+
+#include <QAudioDevice>
+#include <QAudioSink>
+#include <QMediaDevices>
+#include <QTimer>
+#include <algorithm>
+#include <cmath>
+
+#include "compute/jobs/sound.h"
+
+namespace seamline {
+namespace {
+
+/// About where people start to see that lips and voice disagree.
+constexpr double kMostDriftSeconds = 0.045;
+constexpr int kSampleRate = 48000;
+constexpr int kChannels = 2;
+constexpr std::chrono::microseconds kBuffered{120'000};
+constexpr std::chrono::milliseconds kTopUpInterval{15};
+
+bool same_sound(const Project& a, const Project& b) {
+  const auto role = [](const Camera& camera) { return std::pair(camera.source, camera.enabled); };
+  return a.sound == b.sound && a.sources == b.sources &&
+         std::ranges::equal(a.cameras, b.cameras, {}, role, role);
+}
+
+}  // namespace
+
+SoundFollower::SoundFollower(const Source& source, int sample_rate, int channels)
+    : reader_(source, sample_rate, channels), offset_seconds_(source.offset_seconds) {}
+
+void SoundFollower::fill(const Transport& transport, Transport::Clock::time_point instant,
+                         std::span<float> samples) {
+  const double due = transport.seconds_at(instant);
+  if (!next_seconds_ || std::abs(*next_seconds_ - due) > kMostDriftSeconds) {
+    reader_.seek(Rational::from_seconds(due) + offset_seconds_);
+    next_seconds_ = due;
+  }
+  reader_.read(samples);
+  *next_seconds_ += static_cast<double>(samples.size()) / reader_.channels() / reader_.sample_rate();
+}
+
+class SoundPlayer::Speaker : public QObject {
+ public:
+  explicit Speaker(std::function<void(const std::string&)> on_note) : on_note_(std::move(on_note)) {
+    format_.setSampleRate(kSampleRate);
+    format_.setChannelCount(kChannels);
+    format_.setSampleFormat(QAudioFormat::Float);
+    connect(timer_, &QTimer::timeout, this, [this] { guarded([&] { top_up(); }); });
+  }
+
+  /// Silent without a project.
+  void follow(const std::shared_ptr<const Project>& project, const Transport& transport) {
+    if (!project || transport != transport_) silence();
+    transport_ = transport;
+    if (!project) return;
+    guarded([&] {
+      if (const auto before = std::exchange(project_, project); !before || !same_sound(*before, *project)) {
+        silence();
+        follower_.reset();
+        if (const auto source = sound_source(*project)) follower_.emplace(*source, kSampleRate, kChannels);
+      }
+      if (follower_ && !timer_->isActive()) start();
+    });
+  }
+
+ private:
+  void guarded(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      silence();
+      follower_.reset();
+      on_note_(error.what());
+    }
+  }
+
+  void start() {
+    const QAudioDevice output = QMediaDevices::defaultAudioOutput();
+    if (output.isNull()) return;
+    sink_ = std::make_unique<QAudioSink>(output, format_);
+    sink_->setBufferSize(format_.bytesForDuration(kBuffered.count()));
+    stream_ = sink_->start();
+    if (stream_ != nullptr) timer_->start(kTopUpInterval);
+  }
+
+  void silence() {
+    timer_->stop();
+    // Stopping alone would play out the buffer.
+    if (sink_) sink_->reset();
+    sink_.reset();
+  }
+
+  void top_up() {
+    if (sink_->state() == QAudio::StoppedState) return silence();
+    const auto room = static_cast<qint32>(sink_->bytesFree());
+    samples_.resize(static_cast<std::size_t>(format_.framesForBytes(room)) * kChannels);
+    if (samples_.empty()) return;
+    const std::chrono::microseconds ahead(
+        format_.durationForBytes(static_cast<qint32>(sink_->bufferSize()) - room));
+    follower_->fill(transport_, Transport::Clock::now() + ahead, samples_);
+    stream_->write(reinterpret_cast<const char*>(samples_.data()),
+                   std::ssize(std::as_bytes(std::span(samples_))));
+  }
+
+  std::function<void(const std::string&)> on_note_;
+  QTimer* timer_ = new QTimer(this);
+  QAudioFormat format_;
+  std::unique_ptr<QAudioSink> sink_;
+  QIODevice* stream_ = nullptr;  ///< The sink's.
+  std::shared_ptr<const Project> project_;
+  Transport transport_;
+  std::optional<SoundFollower> follower_;
+  std::vector<float> samples_;
+};
+
+SoundPlayer::SoundPlayer(std::function<void(const std::string&)> on_note) : on_note_(std::move(on_note)) {}
+
+SoundPlayer::~SoundPlayer() {
+  thread_.quit();
+  thread_.wait();
+}
+
+void SoundPlayer::follow(const std::shared_ptr<const Project>& project, const Transport& transport) {
+  const auto audible = transport.speed == 1 && transport.timeline.frame_count > 1 ? project : nullptr;
+  if (speaker_ == nullptr) {
+    if (!audible) return;
+    speaker_ = new Speaker(on_note_);
+    speaker_->moveToThread(&thread_);
+    QObject::connect(&thread_, &QThread::finished, speaker_, &QObject::deleteLater);
+    thread_.start();
+  }
+  QMetaObject::invokeMethod(
+      speaker_, [speaker = speaker_, audible, transport] { speaker->follow(audible, transport); });
+}
+
+}  // namespace seamline
