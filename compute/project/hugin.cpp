@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 #include <numeric>
+#include <set>
 
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
@@ -13,6 +14,7 @@
 namespace seamline {
 namespace {
 
+namespace fs = std::filesystem;
 using hugin::Line;
 using Notes = std::vector<std::string>;
 
@@ -131,32 +133,40 @@ bool is_windows_absolute(std::string_view name) {
          (name.size() > 2 && name[1] == ':' && (name[2] == '\\' || name[2] == '/'));
 }
 
-/// Windows drives do not exist here, so the folder that holds all such pictures is taken to be the
-/// project's. Folders below it stay, since cameras often give their files the same names.
-std::vector<std::string> image_names(const std::vector<Line>& images, Notes& notes) {
+/// A Windows drive does not exist here, so its pictures are looked for beside the project: below it as
+/// they were below the folder that they shared, or else by name alone. Cameras often give their files the
+/// same names, and then only the folders tell them apart.
+std::vector<fs::path> image_files(const std::vector<Line>& images, const ProjectFolder& folder,
+                                  Notes& notes) {
   std::vector<std::string> names;
-  std::optional<std::string> shared;
+  std::set<std::string> on_drives;
   for (const Line& image : images) {
-    std::string name(image.text("n"));
+    std::string& name = names.emplace_back(image.text("n"));
     if (!ProjectFolder::is_path(name)) image.fail("n is not a file's path");
     std::ranges::replace(name, '\\', '/');
-    if (is_windows_absolute(image.text("n"))) {
-      if (!shared) shared = name;
-      shared->erase(std::ranges::mismatch(*shared, name).in1, shared->end());
-      shared->erase(shared->rfind('/') + 1);
-    }
-    names.push_back(std::move(name));
+    if (is_windows_absolute(image.text("n"))) on_drives.insert(name);
   }
-  if (!shared) return names;
-  notes.push_back("Pictures named by Windows paths are looked for beside the project.");
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    if (is_windows_absolute(images[i].text("n"))) names[i] = "./" + names[i].substr(shared->size());
+  std::size_t shared = 0;
+  if (!on_drives.empty()) {
+    notes.emplace_back("Pictures named by Windows paths are looked for beside the project.");
+    const std::string& first = *on_drives.begin();
+    shared = std::string(first.begin(), std::ranges::mismatch(first, *on_drives.rbegin()).in1).rfind('/') + 1;
   }
-  return names;
+  const auto locate = [&](const std::string& name) {
+    if (!on_drives.contains(name)) return folder.resolve(name);
+    const fs::path below = folder.resolve("./" + name.substr(shared));
+    const auto namesakes = std::ranges::count_if(
+        on_drives, [&](const fs::path& other) { return other.filename() == below.filename(); });
+    std::error_code error;
+    return namesakes > 1 || fs::exists(below, error) ? below : folder.resolve(below.filename());
+  };
+  std::vector<fs::path> files(names.size());
+  std::ranges::transform(names, files.begin(), locate);
+  return files;
 }
 
 /// A file that is named twice is one source.
-int add_source(Project& project, const std::filesystem::path& file) {
+int add_source(Project& project, const fs::path& file) {
   const Source source{.files = {file}};
   const auto index = std::ranges::find(project.sources, source) - project.sources.begin();
   if (index == std::ssize(project.sources)) project.sources.push_back(source);
@@ -248,10 +258,10 @@ OpenedProject read_hugin(std::string_view text, const ProjectFolder& folder) {
   Project project;
   Notes notes;
   const double exposure = script.panorama ? script.panorama->number("E", 0) : 0;
-  const std::vector<std::string> names = image_names(script.images, notes);
+  const std::vector<fs::path> files = image_files(script.images, folder, notes);
   for (std::size_t i = 0; i < script.images.size(); ++i) {
     project.cameras.push_back(read_camera(script.images[i], exposure, notes));
-    project.cameras.back().source = add_source(project, folder.resolve(names[i]));
+    project.cameras.back().source = add_source(project, files[i]);
   }
   add_masks(script, project.cameras);
   const auto output = script.panorama ? read_output(*script.panorama, notes) : std::nullopt;

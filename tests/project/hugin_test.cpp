@@ -217,6 +217,12 @@ class HuginTest : public QObject {
     QVERIFY(project.cameras[0].enabled && !project.cameras[1].enabled && project.cameras[2].enabled);
   }
 
+  void pictures_from_two_cards_are_found_by_name() {
+    const Project project =
+        open("i w9 h9 v9 n\"D:\\DCIM\\front.jpg\"\ni w9 h9 v9 n\"E:/DCIM/back.jpg\"\n").project;
+    QVERIFY(project.sources == (std::vector<Source>{{{scratch_ / "front.jpg"}}, {{scratch_ / "back.jpg"}}}));
+  }
+
   void spelling_does_not_matter() {
     const Project plain = open("p f2 w200 h100 v360\ni w90 h80 f2 v180 y15 n\"a.jpg\"\n").project;
     for (const char* text :
