@@ -15,7 +15,7 @@ namespace seamline {
 /// names only the file; its clock starts with the sound. One thread at a time.
 class SoundReader {
  public:
-  /// 0 keeps the file's rate or channels. Throws Error if there is no sound.
+  /// 0 keeps the file's channels, or its rate if every codec takes that. Throws Error if there is no sound.
   explicit SoundReader(const Source& source, int sample_rate = 0, int channels = 0);
   SoundReader(const SoundReader&) = delete;
   SoundReader& operator=(const SoundReader&) = delete;

@@ -40,7 +40,7 @@ class SourceReader {
 
   [[nodiscard]] const Source& source() const;
   [[nodiscard]] const SourceInfo& info() const;
-  /// Settled by the first read().
+  /// It turns to software if NVDEC fails later on.
   [[nodiscard]] DecoderInfo decoder() const;
 
   /// Follows an edit. A new offset or colour costs nothing; anything else opens the files again. If it

@@ -14,6 +14,9 @@
 
 namespace seamline {
 
+/// Of ExportSettings::quality, from 1 to 100.
+inline constexpr int kDefaultQuality = 75;
+
 enum class OutputKind {
   video,     ///< .mp4, .mov, .mkv
   still,     ///< .png, .jpg, .tif, .exr
@@ -67,6 +70,9 @@ class Writer {
   [[nodiscard]] virtual const ImageFormat& format() const = 0;
   /// "libx264", "hevc_nvenc", "png", "raw".
   [[nodiscard]] virtual std::string encoder() const = 0;
+
+  /// If false, write() first downloads a GPU's image, which a caller can overlap by doing that itself.
+  [[nodiscard]] virtual bool takes_gpu_images() const { return false; }
 
   /// `image` is complete, in format(), and in the host's memory or the GPU's. The writer may keep the
   /// handle for a few frames. A still takes one image.

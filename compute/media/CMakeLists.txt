@@ -1,0 +1,17 @@
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale libswresample)
+pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2)
+
+seamline_library(media
+  SOURCES
+    ffmpeg.cpp frame_format.cpp numbered_files.cpp boxes.cpp
+    input_file.cpp decoder.cpp nvdec.cpp track_timing.cpp video_file.cpp
+    pictures.cpp video_pictures.cpp still_pictures.cpp raw_pictures.cpp
+    source_reader.cpp sound_reader.cpp find_sources.cpp
+    output_format.cpp encoder.cpp sphere_tags.cpp sound_encoder.cpp
+    writer.cpp video_writer.cpp still_writer.cpp raw_writer.cpp
+  PUBLIC seamline_device
+  PRIVATE PkgConfig::FFmpeg PkgConfig::Exiv2)
+
+if(SEAMLINE_WITH_CUDA)
+  target_link_libraries(seamline_media PRIVATE CUDA::toolkit ${CMAKE_DL_LIBS})
+endif()

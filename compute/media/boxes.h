@@ -1,0 +1,26 @@
+// The little that is read of containers' bytes without FFmpeg. Private to compute/media.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <istream>
+#include <optional>
+#include <string_view>
+
+namespace seamline::media {
+
+/// Of an MP4 or QuickTime file. Positions are in bytes, and `end` is what the box claims.
+struct Box {
+  std::uint64_t begin = 0;
+  std::uint64_t body = 0;
+  std::uint64_t end = 0;
+};
+
+/// The first box of `type` among those that start from `begin` to `end`.
+[[nodiscard]] std::optional<Box> find_box(std::istream& file, std::uint64_t begin, std::uint64_t end,
+                                          std::string_view type);
+
+/// Whether an MP4, QuickTime, Matroska or AVI file is shorter than its own header says.
+[[nodiscard]] bool is_cut_short(const std::filesystem::path& path);
+
+}  // namespace seamline::media

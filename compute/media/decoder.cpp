@@ -1,0 +1,127 @@
+#include "compute/media/decoder.h"
+
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
+
+#include <algorithm>
+#include <thread>
+
+#include "compute/core/limits.h"
+#include "compute/media/nvdec.h"
+
+namespace seamline::media {
+namespace {
+
+/// Each thread holds a frame and delays a seek by one, and a rig runs several decoders.
+int software_threads() {
+  constexpr int kMost = 8;
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMost);
+}
+
+Owned<AVCodecContext> make_context(const AVCodec* codec, const AVStream& stream) {
+  auto context = own(avcodec_alloc_context3(codec));
+  if (avcodec_parameters_to_context(context.get(), stream.codecpar) < 0) throw std::bad_alloc();
+  context->pkt_timebase = stream.time_base;
+  context->max_pixels = kMaxImagePixels;
+  return context;
+}
+
+}  // namespace
+
+Decoder::Decoder(const InputFile& file, const ReadContext& context, std::string software_reason) {
+  const AVStream& stream = file.stream();
+  const AVCodecID id = stream.codecpar->codec_id;
+  const AVCodec* nvdec = find_nvdec(id);
+  if (!context.has_gpu()) {
+    software_reason = "the CPU is stitching";
+  } else if (nvdec == nullptr) {
+    software_reason = fmt::format("NVDEC does not decode {}", avcodec_get_name(id));
+  }
+
+  if (software_reason.empty()) {
+    codec_ = make_context(nvdec, stream);
+    codec_->opaque = this;
+    codec_->get_format = &choose_format;
+    // Every thread would claim a surface, and NVDEC has only 32.
+    codec_->thread_count = 1;
+    if (attach_nvdec(*codec_, *context.queue) && avcodec_open2(codec_.get(), nvdec, nullptr) >= 0) {
+      info_ = {"NVDEC", true};
+      return;
+    }
+    software_reason = "NVDEC could not be started";
+  }
+
+  const AVCodec* software = avcodec_find_decoder(id);
+  if (software == nullptr) {
+    throw read_error(file.path(), fmt::format("its codec ({}) is not supported; convert it to HEVC or ProRes",
+                                              id == AV_CODEC_ID_NONE ? "unknown" : avcodec_get_name(id)));
+  }
+  codec_ = make_context(software, stream);
+  codec_->thread_count = context.device ? software_threads() : 1;
+  if (file.is_still()) {
+    codec_->thread_type = FF_THREAD_SLICE;
+    // Otherwise half a JPEG decodes without complaint.
+    codec_->err_recognition = AV_EF_EXPLODE;
+  }
+  if (const int status = avcodec_open2(codec_.get(), software, nullptr); status < 0) {
+    throw read_error(file.path(), fmt::format("its {} track cannot be decoded: {}", avcodec_get_name(id),
+                                              status_text(status)));
+  }
+  info_ = {software->name, false, std::move(software_reason)};
+}
+
+Decoder::~Decoder() = default;
+
+// Called again without CUDA on offer if setting NVDEC up fails. Software could then carry on, but only on
+// this decoder's one thread.
+AVPixelFormat Decoder::choose_format(AVCodecContext* codec, const AVPixelFormat* offered) {
+  const AVPixelFormat stored = codec->sw_pix_fmt;
+  const bool common =
+      stored == AV_PIX_FMT_YUV420P || stored == AV_PIX_FMT_YUVJ420P || stored == AV_PIX_FMT_YUV420P10;
+  const bool even = codec->width % 2 == 0 && codec->height % 2 == 0;
+  for (; common && even && *offered != AV_PIX_FMT_NONE; ++offered) {
+    if (*offered == AV_PIX_FMT_CUDA) return AV_PIX_FMT_CUDA;
+  }
+  auto& self = *static_cast<Decoder*>(codec->opaque);
+  self.refusal_ =
+      common ? fmt::format("NVDEC cannot decode {} {} at {}x{}", avcodec_get_name(codec->codec_id),
+                           self.stored_pixels(), codec->width, codec->height)
+             : fmt::format("NVDEC is used only for 4:2:0 of 8 or 10 bits, not {}", self.stored_pixels());
+  return AV_PIX_FMT_NONE;
+}
+
+std::string Decoder::stored_pixels() const {
+  const char* name = av_get_pix_fmt_name(info_.on_gpu ? codec_->sw_pix_fmt : codec_->pix_fmt);
+  return name == nullptr ? "unknown" : name;
+}
+
+// Bad data is left to show as a missing frame.
+void Decoder::check(int status) {
+  if (status >= 0 || status == AVERROR(EAGAIN) || status == AVERROR_EOF || status == AVERROR_INVALIDDATA)
+    return;
+  if (info_.on_gpu && !refusal_) refusal_ = fmt::format("NVDEC failed: {}", status_text(status));
+}
+
+void Decoder::send(const AVPacket* packet) {
+  check(avcodec_send_packet(codec_.get(), packet));
+}
+
+Owned<AVFrame> Decoder::receive() {
+  // A failure uses up the packet that caused it, and good frames may wait behind it.
+  constexpr int kMaxFailures = 64;
+  auto frame = own(av_frame_alloc());
+  for (int failures = 0; failures < kMaxFailures && !refusal_; ++failures) {
+    const int status = avcodec_receive_frame(codec_.get(), frame.get());
+    if (status >= 0) return frame;
+    if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) break;
+    check(status);
+  }
+  return nullptr;
+}
+
+void Decoder::flush() {
+  avcodec_flush_buffers(codec_.get());
+}
+
+}  // namespace seamline::media

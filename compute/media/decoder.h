@@ -1,0 +1,43 @@
+// Private to compute/media.
+#pragma once
+
+#include <optional>
+
+#include "compute/media/input_file.h"
+#include "compute/media/pictures.h"
+
+namespace seamline::media {
+
+/// Turns the packets of a file's selected video track into frames, on NVDEC or in software.
+class Decoder {
+ public:
+  /// Takes NVDEC if the context has a GPU, unless there is a `software_reason`. Throws Error if FFmpeg
+  /// cannot decode the codec.
+  Decoder(const InputFile& file, const ReadContext& context, std::string software_reason);
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  ~Decoder();
+
+  [[nodiscard]] const DecoderInfo& info() const { return info_; }
+  /// Set once NVDEC has turned the stream down, after which this decoder is of no use.
+  [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
+  /// FFmpeg's name for the format that software would decode to.
+  [[nodiscard]] std::string stored_pixels() const;
+
+  /// Call it once receive() has returned null. A null packet marks the end.
+  void send(const AVPacket* packet);
+  /// The next frame in the order of display; null if more must be sent, or at the end.
+  [[nodiscard]] Owned<AVFrame> receive();
+  /// Forgets what was sent.
+  void flush();
+
+ private:
+  static AVPixelFormat choose_format(AVCodecContext* codec, const AVPixelFormat* offered);
+  void check(int status);
+
+  Owned<AVCodecContext> codec_;
+  DecoderInfo info_;
+  std::optional<std::string> refusal_;
+};
+
+}  // namespace seamline::media

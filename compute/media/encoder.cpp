@@ -1,0 +1,146 @@
+#include "compute/media/encoder.h"
+
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/media/frame_format.h"
+
+namespace seamline::media {
+namespace {
+
+/// An encoder by name, with its options as FFmpeg's command line spells them.
+struct Recipe {
+  const char* name;
+  std::string options;
+  std::optional<PixelFormat> pixels;  ///< Where it wants another layout of the same samples.
+};
+
+/// From `worst` at quality 1 to `best` at 100.
+int scaled_quality(const WriterOptions& options, double worst, double best) {
+  const int quality = std::clamp(options.settings.quality.value_or(kDefaultQuality), 1, 100);
+  return static_cast<int>(std::lround(std::lerp(worst, best, (quality - 1) / 99.0)));
+}
+
+std::vector<Recipe> nvenc_recipes(Codec codec, PixelFormat pixels, const WriterOptions& options) {
+  const bool deep = pixels == PixelFormat::yuv420p10;
+  if ((pixels != PixelFormat::yuv420p && !deep) || (deep && codec == Codec::h264)) return {};
+  const char* name = codec == Codec::h264 ? "h264_nvenc" : codec == Codec::hevc ? "hevc_nvenc" : "av1_nvenc";
+  if (codec == Codec::prores || codec == Codec::ffv1) return {};
+  return {{name,
+           fmt::format("preset={} rc=vbr b=0 maxrate=800M cq={}", options.fastest ? "p1" : "p5",
+                       scaled_quality(options, 42, 12)),
+           deep ? PixelFormat::p010 : PixelFormat::nv12}};
+}
+
+std::vector<Recipe> software_recipes(Codec codec, PixelFormat pixels, const WriterOptions& options) {
+  const bool fastest = options.fastest;
+  switch (codec) {
+    case Codec::h264:
+      return {{"libx264", fmt::format("preset={} crf={}", fastest ? "ultrafast" : "veryfast",
+                                      scaled_quality(options, 40, 8))}};
+    case Codec::hevc:
+      return {{"libx265", fmt::format("preset={} crf={} x265-params=log-level=none",
+                                      fastest ? "ultrafast" : "veryfast", scaled_quality(options, 42, 10))}};
+    case Codec::av1: {
+      const int crf = scaled_quality(options, 58, 12);
+      return {{"libsvtav1", fmt::format("preset={} crf={}", fastest ? 12 : 9, crf)},
+              {"libaom-av1",
+               fmt::format("usage=realtime cpu-used={} row-mt=1 b=0 crf={}", fastest ? 8 : 6, crf)}};
+    }
+    case Codec::prores: {
+      // Proxy, LT, 422 and HQ by quality; 4444 for full chroma.
+      const int profile = pixels == PixelFormat::yuv444p10 ? 4 : std::min(scaled_quality(options, 0, 4), 3);
+      const std::string settings = fmt::format("profile={} vendor=apl0", profile);
+      return {{"prores_aw", settings}, {"prores_ks", settings}};
+    }
+    case Codec::ffv1: return {{"ffv1", "level=3 slicecrc=1 g=1"}, {"ffv1", "g=1"}};
+  }
+  return {};
+}
+
+Encoder try_encoder(const Recipe& recipe, ImageFormat format, AVPixelFormat stored,
+                    const WriterOptions& options, int flags) {
+  const AVCodec* found = avcodec_find_encoder_by_name(recipe.name);
+  if (found == nullptr) return {};
+  auto codec = own(avcodec_alloc_context3(found));
+  format.pixels = recipe.pixels.value_or(format.pixels);
+  codec->width = format.size.width;
+  codec->height = format.size.height;
+  codec->pix_fmt = stored != AV_PIX_FMT_NONE ? stored : to_ffmpeg(carrier_of(format.pixels));
+  codec->sample_aspect_ratio = {1, 1};
+  av_reduce(&codec->framerate.num, &codec->framerate.den, options.rate.numerator(),
+            options.rate.denominator(), INT_MAX);
+  codec->time_base = av_inv_q(codec->framerate);
+  codec->gop_size = options.keyframe_interval > 0
+                        ? options.keyframe_interval
+                        : static_cast<int>(std::clamp<std::int64_t>((options.rate * 2).round(), 1, 600));
+  codec->flags |= flags;
+  codec->thread_count = 0;
+  set_colour_tags(*codec, format);
+
+  AVDictionary* settings = nullptr;
+  av_dict_parse_string(&settings, recipe.options.c_str(), "=", " ", 0);
+  const int status = avcodec_open2(codec.get(), found, &settings);
+  av_dict_free(&settings);
+  return {status < 0 ? nullptr : std::move(codec), format};
+}
+
+}  // namespace
+
+Encoder open_video_encoder(Codec codec, const ImageFormat& format, const WriterOptions& options,
+                           bool try_gpu) {
+  std::vector<Recipe> recipes =
+      try_gpu ? nvenc_recipes(codec, format.pixels, options) : std::vector<Recipe>();
+  std::ranges::move(software_recipes(codec, format.pixels, options), std::back_inserter(recipes));
+  for (const Recipe& recipe : recipes) {
+    Encoder encoder = try_encoder(recipe, format, AV_PIX_FMT_NONE, options, AV_CODEC_FLAG_GLOBAL_HEADER);
+    if (encoder.codec) return encoder;
+  }
+  return {};
+}
+
+Encoder open_still_encoder(StillType type, const ImageFormat& format, const WriterOptions& options) {
+  // Each thread works on a picture of its own.
+  const std::string threads = output_kind(options.path) == OutputKind::sequence ? "" : " threads=1";
+  const bool depth = describe(format.pixels).model == ColourModel::depth;
+  AVPixelFormat stored = to_ffmpeg(carrier_of(format.pixels));
+  Recipe recipe{};
+  switch (type) {
+    case StillType::png:
+      recipe = {"png", fmt::format("pred=paeth compression_level={}", options.fastest ? 1 : 3)};
+      if (describe(format.pixels).bytes == 2) stored = av_pix_fmt_swap_endianness(stored);
+      break;
+    case StillType::jpeg:
+      recipe = {"mjpeg",
+                fmt::format("flags=+qscale qmin={0} qmax={0}", std::max(scaled_quality(options, 12, -1), 1))};
+      break;
+    case StillType::tiff: recipe = {"tiff", "compression_algo=deflate"}; break;
+    case StillType::exr:
+      recipe = {"exr", fmt::format("compression=zip16 format={}", depth ? "float" : "half")};
+      break;
+  }
+  recipe.options += threads;
+  return try_encoder(recipe, format, stored, options, 0);
+}
+
+void encode(AVCodecContext& codec, const AVFrame* frame, const std::filesystem::path& path,
+            const std::function<void(AVPacket&)>& use) {
+  const auto packet = own(av_packet_alloc());
+  int status = avcodec_send_frame(&codec, frame);
+  while (status >= 0 && (status = avcodec_receive_packet(&codec, packet.get())) >= 0) use(*packet);
+  if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) {
+    throw write_error(path, fmt::format("the encoder {} failed: {}", codec.codec->name, status_text(status)));
+  }
+}
+
+AVCodecID codec_id(Codec codec) {
+  constexpr std::array kIds{AV_CODEC_ID_H264, AV_CODEC_ID_HEVC, AV_CODEC_ID_AV1, AV_CODEC_ID_PRORES,
+                            AV_CODEC_ID_FFV1};
+  return kIds.at(static_cast<std::size_t>(codec));
+}
+
+}  // namespace seamline::media

@@ -1,0 +1,41 @@
+#include "compute/media/ffmpeg.h"
+
+extern "C" {
+#include <libavutil/display.h>
+}
+
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+namespace seamline::media {
+namespace {
+
+// Before main(), since setenv() is safe only while there is one thread. SVT-AV1 has a log of its own.
+[[gnu::constructor]] void silence_logs() {
+  av_log_set_level(AV_LOG_QUIET);
+  setenv("SVT_LOG", "0", 0);
+}
+
+}  // namespace
+
+void Release::operator()(AVFormatContext* format) const {
+  if (format->iformat != nullptr) {
+    avformat_close_input(&format);
+  } else {
+    avformat_free_context(format);
+  }
+}
+
+double clockwise_degrees_of(const std::uint8_t* display_matrix) {
+  const double anticlockwise = av_display_rotation_get(reinterpret_cast<const std::int32_t*>(display_matrix));
+  return std::isfinite(anticlockwise) ? std::fmod(360 - std::round(anticlockwise), 360) : 0;
+}
+
+std::string status_text(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(status, text.data(), text.size());
+  return text.data();
+}
+
+}  // namespace seamline::media

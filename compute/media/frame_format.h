@@ -1,0 +1,40 @@
+// Between FFmpeg's frames and our images. Private to compute/media.
+#pragma once
+
+#include <optional>
+
+#include "compute/device/image.h"
+#include "compute/media/ffmpeg.h"
+
+struct SwsContext;
+
+namespace seamline::media {
+
+/// AV_PIX_FMT_NONE if FFmpeg lacks the format.
+[[nodiscard]] AVPixelFormat to_ffmpeg(PixelFormat format);
+
+/// The format of the image that a frame becomes: the frame's own if our table has it, else the nearest
+/// that loses no depth. Missing tags are guessed.
+[[nodiscard]] ImageFormat format_of(const AVFrame& frame);
+/// What is assumed of a picture with no tags.
+[[nodiscard]] ColourSpec untagged_colour(PixelFormat format);
+
+[[nodiscard]] ImageView view_of(const AVFrame& frame, const ImageFormat& format);
+
+/// A tagged, read-only frame that shares a host image's pixels and keeps them alive.
+[[nodiscard]] Owned<AVFrame> lend_frame(const Image& image);
+void set_colour_tags(AVCodecContext& codec, const ImageFormat& format);
+
+/// Moves samples between layouts through libswscale, leaving their matrix and range alone.
+class Repacker {
+ public:
+  [[nodiscard]] Owned<AVFrame> repack(const AVFrame& frame, AVPixelFormat to);
+  /// A software frame as an image of format_of(frame), without a copy if our table has its format.
+  [[nodiscard]] Image borrow(Owned<AVFrame> frame);
+
+ private:
+  std::shared_ptr<SwsContext> scaler_;
+  std::array<int, 4> scaler_key_{};
+};
+
+}  // namespace seamline::media

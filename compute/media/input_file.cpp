@@ -1,0 +1,200 @@
+#include "compute/media/input_file.h"
+
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <span>
+
+#include "compute/media/boxes.h"
+#include "compute/media/numbered_files.h"
+
+namespace seamline::media {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Demuxers whose files name other files or addresses.
+constexpr std::array kPlaylists = std::to_array<std::string_view>(
+    {"hls", "concat", "dash", "imf", "sdp", "avisynth", "vapoursynth", "vobsub"});
+/// Demuxers that would draw any text as a video.
+constexpr std::array kTextArt = std::to_array<std::string_view>({"tty", "bin", "xbin", "adf", "idf"});
+
+constexpr std::string_view kForeign =
+    "it is not a video, picture or sound file of a known type; for bare frames, give their format and size";
+
+std::string head_of(const fs::path& path) {
+  constexpr std::size_t kHeadBytes = 4096;
+  std::string head(kHeadBytes, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.read(head.data(), kHeadBytes);
+  head.resize(static_cast<std::size_t>(file.gcount()));
+  return head;
+}
+
+std::span<AVStream*> streams_of(const AVFormatContext& format) {
+  return {format.streams, format.nb_streams};
+}
+
+/// Looking further costs the decoding of several frames, which a steady MP4 does not need.
+bool header_says_enough(const AVFormatContext& format) {
+  return std::string_view(format.iformat->name).starts_with("mov,") &&
+         std::ranges::none_of(streams_of(format), [](const AVStream* stream) {
+           return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && stream->r_frame_rate.num == 0;
+         });
+}
+
+}  // namespace
+
+Error read_error(const fs::path& path, std::string_view cause) {
+  return {"cannot read {}: {}", path.string(), cause};
+}
+
+std::int64_t readable_length(const fs::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || access(path.c_str(), R_OK) != 0) {
+    throw read_error(path, errno == ENOENT ? "it does not exist" : std::generic_category().message(errno));
+  }
+  if (S_ISDIR(status.st_mode)) {
+    throw read_error(path, "it is a folder; name the files in it, or a sequence such as %04d.png");
+  }
+  if (!S_ISREG(status.st_mode)) throw read_error(path, "it is a device or a pipe, not a file");
+  if (status.st_size == 0) throw read_error(path, "it is empty");
+  return status.st_size;
+}
+
+bool has_media_signature(const fs::path& path) {
+  std::string head = head_of(path);
+  // FFmpeg is sure of a JPEG only once it has seen all of it.
+  if (head.starts_with("\xff\xd8\xff") && extension_of(path).starts_with(".jp")) return true;
+  const int length = static_cast<int>(head.size());
+  head.append(AVPROBE_PADDING_SIZE, '\0');
+  const AVProbeData data{"", reinterpret_cast<unsigned char*>(head.data()), length, nullptr};
+  int score = AVPROBE_SCORE_EXTENSION;
+  const AVInputFormat* format = av_probe_input_format2(&data, 1, &score);
+  return format != nullptr &&
+         (score >= AVPROBE_SCORE_MAX - 2 || format->name == std::string_view("tiff_pipe"));
+}
+
+InputFile::InputFile(fs::path path, Look look) : path_(std::move(path)), look_(look) {
+  readable_length(path_);
+  if (is_cut_short(path_)) {
+    throw read_error(path_,
+                     "it is truncated: the copy or the recording did not finish; copy it again or repair it");
+  }
+  open();
+}
+
+void InputFile::open() {
+  format_.reset();
+  AVIOContext* file = nullptr;
+  // The prefix keeps a name with a colon from being taken for a protocol.
+  int status = avio_open(&file, ("file:" + path_.string()).c_str(), AVIO_FLAG_READ);
+  if (status < 0) throw read_error(path_, status_text(status));
+  file_.reset(file);
+
+  // FFmpeg sees only the extension, and so no pattern and no folder.
+  const std::string extension = extension_of(path_);
+  const std::string name = extension.find('%') == std::string::npos ? "input" + extension : "input";
+  const AVInputFormat* demuxer = nullptr;
+  status = av_probe_input_buffer2(file, &demuxer, name.c_str(), nullptr, 0, 0);
+  // A run of JPEGs looks like one.
+  if (extension == ".mjpeg" || extension == ".mjpg") demuxer = av_find_input_format("mjpeg");
+  const std::string_view type = status < 0 ? "" : demuxer->name;
+  if (std::ranges::count(kPlaylists, type) != 0 || head_of(path_).starts_with("#EXTM3U")) {
+    throw read_error(path_, "it is a playlist that points at other files, not a video; name those files");
+  }
+  if (status < 0 || std::ranges::count(kTextArt, type) != 0) throw read_error(path_, kForeign);
+
+  AVFormatContext* format = own(avformat_alloc_context()).release();
+  format->pb = file;
+  // The file is open already, so the demuxer needs no protocol at all.
+  av_opt_set(format, "protocol_whitelist", "none", 0);
+  av_opt_set(format, "format_whitelist", demuxer->name, 0);
+  status = avformat_open_input(&format, name.c_str(), demuxer, nullptr);
+  if (status < 0) {
+    throw read_error(path_, has_media_signature(path_) ? "its header is damaged or truncated" : kForeign);
+  }
+  format_.reset(format);
+  // What it cannot find out, decoding the first picture reports.
+  if (look_ == Look::packets && !is_still() && !header_says_enough(*format)) {
+    avformat_find_stream_info(format, nullptr);
+  }
+}
+
+bool InputFile::is_still() const {
+  const std::string_view type = format_->iformat->name;
+  return type == "image2" || type.ends_with("_pipe");
+}
+
+std::vector<AVStream*> InputFile::video_tracks() const {
+  std::vector<AVStream*> tracks;
+  std::ranges::copy_if(streams_of(*format_), std::back_inserter(tracks), [](const AVStream* stream) {
+    return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+           (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
+  });
+  return tracks;
+}
+
+AVStream* InputFile::sound_track() const {
+  for (AVStream* stream : streams_of(*format_)) {
+    const AVCodecParameters& codec = *stream->codecpar;
+    if (codec.codec_type == AVMEDIA_TYPE_AUDIO && codec.sample_rate > 0 && codec.ch_layout.nb_channels > 0 &&
+        avcodec_find_decoder(codec.codec_id) != nullptr) {
+      return stream;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<SoundInfo> InputFile::sound_info() const {
+  const AVStream* stream = sound_track();
+  if (stream == nullptr) return std::nullopt;
+  const AVCodecParameters& codec = *stream->codecpar;
+  return SoundInfo{avcodec_get_name(codec.codec_id), codec.sample_rate, codec.ch_layout.nb_channels};
+}
+
+void InputFile::select(const AVStream& stream) {
+  selected_ = stream.index;
+  for (AVStream* other : streams_of(*format_)) {
+    other->discard = other == &stream ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+  }
+}
+
+Owned<AVPacket> InputFile::next() {
+  // Demuxers find their way again after damage, but one that cannot must not be asked for ever.
+  constexpr int kMaxFailures = 64;
+  auto packet = own(av_packet_alloc());
+  for (int failures = 0; failures < kMaxFailures;) {
+    const int status = av_read_frame(format_.get(), packet.get());
+    if (status >= 0 && packet->stream_index == selected_ && packet->size > 0) return packet;
+    if (file_->error < 0 && file_->error != AVERROR_EOF) throw read_error(path_, status_text(file_->error));
+    if (status == AVERROR_EOF) break;
+    if (status < 0) ++failures;
+    av_packet_unref(packet.get());
+  }
+  return nullptr;
+}
+
+bool InputFile::seek(std::int64_t timestamp) {
+  return av_seek_frame(format_.get(), selected_, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+void InputFile::rewind() {
+  // Only the MP4 demuxer is sure to seek to the very first packet, discarded or not.
+  const AVIndexEntry* first = avformat_index_get_entry(&stream(), 0);
+  if (std::string_view(format_->iformat->name).starts_with("mov,") && first != nullptr &&
+      seek(first->timestamp)) {
+    return;
+  }
+  open();
+  if (selected_ >= static_cast<int>(format_->nb_streams)) throw read_error(path_, "it changed while open");
+  select(stream());
+}
+
+}  // namespace seamline::media

@@ -1,0 +1,60 @@
+// Private to compute/media.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "compute/core/error.h"
+#include "compute/media/ffmpeg.h"
+#include "compute/media/source_info.h"
+
+namespace seamline::media {
+
+/// "cannot read PATH: CAUSE"
+[[nodiscard]] Error read_error(const std::filesystem::path& path, std::string_view cause);
+
+/// The length of a file that can be read and is not empty. Throws Error for anything else.
+std::int64_t readable_length(const std::filesystem::path& path);
+
+/// Whether the file starts unmistakably as some video or picture does.
+[[nodiscard]] bool has_media_signature(const std::filesystem::path& path);
+
+/// One local file, taken apart into packets. It can open no other file and no address.
+class InputFile {
+ public:
+  /// How far to look for what the tracks hold.
+  enum class Look { header, packets };
+
+  /// Throws Error if the file is missing, empty, truncated, foreign or a playlist.
+  explicit InputFile(std::filesystem::path path, Look look = Look::packets);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] AVFormatContext& format() const { return *format_; }
+  [[nodiscard]] bool is_still() const;
+  /// Cover pictures and thumbnails are left out.
+  [[nodiscard]] std::vector<AVStream*> video_tracks() const;
+  /// The first that can be decoded, or null.
+  [[nodiscard]] AVStream* sound_track() const;
+  [[nodiscard]] std::optional<SoundInfo> sound_info() const;
+
+  /// Makes next() give this stream's packets.
+  void select(const AVStream& stream);
+  /// Null at the end. Throws Error if the disk fails.
+  [[nodiscard]] Owned<AVPacket> next();
+  /// To a packet at or before a timestamp of the selected stream, as far as the container can tell.
+  [[nodiscard]] bool seek(std::int64_t timestamp);
+  /// To the first packet. Streams obtained earlier are invalid afterwards.
+  void rewind();
+  [[nodiscard]] AVStream& stream() const { return *format_->streams[selected_]; }
+
+ private:
+  void open();
+
+  std::filesystem::path path_;
+  Look look_;
+  Owned<AVIOContext> file_;
+  Owned<AVFormatContext> format_;
+  int selected_ = 0;
+};
+
+}  // namespace seamline::media

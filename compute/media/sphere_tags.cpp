@@ -1,0 +1,129 @@
+#include "compute/media/sphere_tags.h"
+
+extern "C" {
+#include <libavutil/intreadwrite.h>
+#include <libavutil/spherical.h>
+}
+
+#include <algorithm>
+#include <cmath>
+#include <exiv2/error.hpp>
+#include <exiv2/image.hpp>
+#include <fstream>
+#include <mutex>
+
+#include "compute/media/boxes.h"
+
+namespace seamline::media {
+namespace {
+
+/// The part of the whole that is missing on each side, in 0.32 fixed point.
+std::uint32_t margin(int size, int whole) {
+  return static_cast<std::uint32_t>(std::max(whole - size, 0) / (2.0 * whole) * 0x1p32);
+}
+
+std::string word(std::uint64_t value) {
+  std::string bytes(4, '\0');
+  AV_WB32(bytes.data(), static_cast<std::uint32_t>(value));
+  return bytes;
+}
+
+std::string box(std::string_view type, const std::string& body) {
+  return word(8 + body.size()) + std::string(type) + body;
+}
+
+std::string sphere_box(const SphereArea& area) {
+  const std::string version = word(0);
+  const std::string vertical = word(margin(area.size.height, area.whole.height));
+  const std::string horizontal = word(margin(area.size.width, area.whole.width));
+  const std::string pose = box("prhd", version + word(0) + word(0) + word(0));
+  const std::string bounds = box("equi", version + vertical + vertical + horizontal + horizontal);
+  return box("sv3d", box("svhd", version + "Seamline" + '\0') + box("proj", pose + bounds));
+}
+
+}  // namespace
+
+SphereArea::SphereArea(Size picture, double degrees) : size(picture) {
+  const double width = std::clamp<double>(std::round(size.width * 360 / degrees), size.width, INT_MAX);
+  whole = {static_cast<int>(width), std::max(static_cast<int>(width / 2), size.height)};
+}
+
+void add_sphere_side_data(AVStream& stream, const SphereArea& area) {
+  std::size_t bytes = 0;
+  AVSphericalMapping* mapping = av_spherical_alloc(&bytes);
+  if (mapping == nullptr) throw std::bad_alloc();
+  mapping->projection =
+      area.size == area.whole ? AV_SPHERICAL_EQUIRECTANGULAR : AV_SPHERICAL_EQUIRECTANGULAR_TILE;
+  mapping->bound_top = mapping->bound_bottom = margin(area.size.height, area.whole.height);
+  mapping->bound_left = mapping->bound_right = margin(area.size.width, area.whole.width);
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const bool added =
+      av_packet_side_data_add(&stream.codecpar->coded_side_data, &stream.codecpar->nb_coded_side_data,
+                              AV_PKT_DATA_SPHERICAL, mapping, bytes, 0) != nullptr;
+#else
+  const bool added = av_stream_add_side_data(&stream, AV_PKT_DATA_SPHERICAL,
+                                             reinterpret_cast<std::uint8_t*>(mapping), bytes) >= 0;
+#endif
+  if (!added) {
+    av_free(mapping);
+    throw std::bad_alloc();
+  }
+}
+
+int add_sphere_box(const std::filesystem::path& quicktime_file, const SphereArea& area) {
+  std::fstream file(quicktime_file, std::ios::binary | std::ios::in | std::ios::out | std::ios::ate);
+  if (!file) return errno;
+  const auto length = static_cast<std::uint64_t>(file.tellg());
+  std::vector<Box> parents;
+  for (const char* type : {"moov", "trak", "mdia", "minf", "stbl", "stsd"}) {
+    const Box outer = parents.empty() ? Box{0, 0, length} : parents.back();
+    const std::optional<Box> inner = find_box(file, outer.body, outer.end, type);
+    if (!inner) return EIO;
+    parents.push_back(*inner);
+  }
+  // The one sample entry follows a version and a count, and fills the rest.
+  constexpr std::uint64_t kEntryOffset = 8;
+  parents.push_back({parents.back().body + kEntryOffset, 0, parents.back().end});
+
+  const std::uint64_t begin = parents.front().begin;
+  std::string index(length - begin, '\0');
+  file.clear();
+  file.seekg(static_cast<std::streamoff>(begin));
+  file.read(index.data(), std::ssize(index));
+  const std::string added = sphere_box(area);
+  for (const Box& parent : parents)
+    index.replace(parent.begin - begin, 4, word(parent.end - parent.begin + added.size()));
+  index.insert(parents.back().end - begin, added);
+
+  errno = EIO;
+  file.seekp(static_cast<std::streamoff>(begin));
+  file.write(index.data(), std::ssize(index));
+  file.close();
+  return file ? 0 : errno;
+}
+
+std::string with_gpano(std::string_view file, const SphereArea& area) {
+  // Exiv2's XMP toolkit is not safe to start from two threads.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  Exiv2::LogMsg::setLevel(Exiv2::LogMsg::mute);
+  const auto image =
+      Exiv2::ImageFactory::open(reinterpret_cast<const Exiv2::byte*>(file.data()), std::ssize(file));
+  image->readMetadata();
+  const auto set = [&](const std::string& key, const std::string& value) {
+    image->xmpData()["Xmp.GPano." + key] = value;
+  };
+  set("ProjectionType", "equirectangular");
+  set("UsePanoramaViewer", "True");
+  set("StitchingSoftware", "Seamline");
+  set("FullPanoWidthPixels", std::to_string(area.whole.width));
+  set("FullPanoHeightPixels", std::to_string(area.whole.height));
+  set("CroppedAreaImageWidthPixels", std::to_string(area.size.width));
+  set("CroppedAreaImageHeightPixels", std::to_string(area.size.height));
+  set("CroppedAreaLeftPixels", std::to_string((area.whole.width - area.size.width) / 2));
+  set("CroppedAreaTopPixels", std::to_string((area.whole.height - area.size.height) / 2));
+  image->writeMetadata();
+  return {reinterpret_cast<const char*>(image->io().mmap()), image->io().size()};
+}
+
+}  // namespace seamline::media

@@ -1,0 +1,31 @@
+// The tags that make players show an equirectangular picture as a sphere. Private to compute/media.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "compute/core/image.h"
+#include "compute/media/ffmpeg.h"
+
+namespace seamline::media {
+
+/// Where a picture lies in the middle of the whole panorama, in its own pixels.
+struct SphereArea {
+  /// The picture spans `degrees` across its width.
+  SphereArea(Size picture, double degrees);
+
+  Size size;
+  Size whole;
+};
+
+/// For a muxer to write: Spherical Video v2 in MP4, the projection in Matroska.
+void add_sphere_side_data(AVStream& stream, const SphereArea& area);
+
+/// FFmpeg writes no v2 box in QuickTime files, so this adds it to the first track of a finished file whose
+/// index comes last. Returns 0 or an errno value.
+[[nodiscard]] int add_sphere_box(const std::filesystem::path& quicktime_file, const SphereArea& area);
+
+/// A whole JPEG, PNG or TIFF file with GPano XMP added.
+[[nodiscard]] std::string with_gpano(std::string_view file, const SphereArea& area);
+
+}  // namespace seamline::media

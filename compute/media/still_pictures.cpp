@@ -1,0 +1,123 @@
+// One still, or a numbered sequence of them.
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "compute/media/decoder.h"
+#include "compute/media/frame_format.h"
+#include "compute/media/numbered_files.h"
+
+namespace seamline::media {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file of each frame. Numbers tell the time, so that a lost picture does not put a camera out of step,
+/// unless they are so sparse that they can only tell the order.
+std::vector<fs::path> frames_of(const NumberPattern& pattern) {
+  const auto files = pattern.list();
+  const std::int64_t first = files.begin()->first;
+  std::int64_t step = 0;
+  for (const auto& [number, path] : files) step = std::gcd(step, number - first);
+  const std::int64_t last_index = step == 0 ? 0 : (files.rbegin()->first - first) / step;
+
+  std::vector<fs::path> frames;
+  if (last_index < 2 * std::ssize(files)) {
+    for (std::int64_t i = 0; i <= last_index; ++i) frames.push_back(pattern.path_of(first + i * step));
+  } else {
+    for (const auto& [number, path] : files) frames.push_back(path);
+  }
+  return frames;
+}
+
+/// From EXIF's orientation.
+double clockwise_degrees(const AVFrame& frame) {
+  const AVFrameSideData* matrix = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+  return matrix == nullptr ? 0 : clockwise_degrees_of(matrix->data);
+}
+
+class StillPictures final : public Pictures {
+ public:
+  StillPictures(const Source& source, const ReadContext& context) : context_(context) {
+    const auto pattern = NumberPattern::parse_input(source.files.front());
+    frames_ = pattern ? frames_of(*pattern) : source.files;
+    if (source.track != 0)
+      throw read_error(frames_.front(), fmt::format("it has no video track {}", source.track));
+    info_.kind = pattern || frames_.size() > 1 ? SourceKind::sequence : SourceKind::still;
+    info_.detected_rate = kDefaultRate;
+    info_.duration_seconds = {std::ssize(frames_), kDefaultRate};
+    image_ = decode(frames_.front());
+  }
+
+  [[nodiscard]] const SourceInfo& info() const override { return info_; }
+  [[nodiscard]] DecoderInfo decoder() const override { return decoder_; }
+
+  SourceFrame read(Rational time_seconds, const std::stop_token& stop) override {
+    const std::int64_t wanted = nearest_index(time_seconds, std::ssize(frames_));
+    for (std::int64_t index = wanted; index != index_; --index) {
+      if (stop.stop_requested()) throw Cancelled();
+      if (damaged_.contains(index)) continue;
+      try {
+        image_ = decode(frames_.at(index));
+        index_ = index;
+        break;
+      } catch (const Error& error) {
+        if (index == 0) throw;
+        damaged_.insert(index);
+        context_.note(fmt::format("{}; the picture before it stands in for frame {}", error.what(), index));
+      }
+    }
+    return {image_, {index_, kDefaultRate}};
+  }
+
+ private:
+  Image decode(const fs::path& path) {
+    const InputFile file(path);
+    if (!file.is_still()) throw read_error(path, "it is not a still picture, so it cannot be in a sequence");
+    // The demuxer would split a JPEG at its thumbnail or its attached video.
+    const auto packet = own(av_packet_alloc());
+    const std::int64_t length = avio_size(file.format().pb);
+    if (length > INT_MAX - AV_INPUT_BUFFER_PADDING_SIZE)
+      throw read_error(path, "a picture is limited to 2 GB");
+    avio_seek(file.format().pb, 0, SEEK_SET);
+    const int status = av_get_packet(file.format().pb, packet.get(), static_cast<int>(length));
+    if (status < 0) throw read_error(path, status_text(status));
+
+    Decoder decoder(file, context_, "stills are decoded in software");
+    decoder.send(packet.get());
+    auto frame = decoder.receive();
+    if (!frame) {
+      throw read_error(path, has_media_signature(path)
+                                 ? "the picture is truncated, damaged or larger than about 268 megapixels"
+                                 : "it is not a picture of a known type");
+    }
+    check_size({frame->width, frame->height}, path.string());
+    if (info_.codec.empty()) {
+      const AVCodecDescriptor& codec = *avcodec_descriptor_get(file.stream().codecpar->codec_id);
+      info_.container = info_.kind == SourceKind::still ? "still picture" : "numbered pictures";
+      info_.codec = codec.id == AV_CODEC_ID_MJPEG ? "jpeg" : codec.name;
+      info_.stored_pixels = decoder.stored_pixels();
+      info_.rotation_degrees = clockwise_degrees(*frame);
+      describe_picture(*frame, info_);
+      decoder_ = decoder.info();
+    }
+    return context_.device ? repacker_.borrow(std::move(frame)) : Image();
+  }
+
+  const ReadContext& context_;
+  std::vector<fs::path> frames_;
+  SourceInfo info_;
+  DecoderInfo decoder_;
+  Repacker repacker_;
+  Image image_;
+  std::int64_t index_ = 0;
+  std::set<std::int64_t> damaged_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pictures> open_stills(const Source& source, const ReadContext& context) {
+  return std::make_unique<StillPictures>(source, context);
+}
+
+}  // namespace seamline::media

@@ -1,0 +1,246 @@
+#include "compute/media/video_file.h"
+
+#include <algorithm>
+
+namespace seamline::media {
+namespace {
+
+InputFile open_track(const std::filesystem::path& path, int track) {
+  InputFile file(path);
+  const std::vector<AVStream*> tracks = file.video_tracks();
+  if (tracks.empty()) {
+    throw read_error(path, file.sound_track() != nullptr ? "it holds sound but no pictures"
+                                                         : "it is not a video or a picture");
+  }
+  if (track < 0 || track >= std::ssize(tracks)) {
+    throw read_error(
+        path, fmt::format("it has no video track {}; it has {}, counted from 0", track, tracks.size()));
+  }
+  const AVCodecParameters& codec = *tracks.at(track)->codecpar;
+  if (codec.width > 0) check_size({codec.width, codec.height}, path.string());
+  file.select(*tracks.at(track));
+  return file;
+}
+
+double clockwise_degrees(const AVStream& stream) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const AVPacketSideData* side = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  const std::uint8_t* matrix = side == nullptr ? nullptr : side->data;
+#else
+  const std::uint8_t* matrix = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
+#endif
+  return matrix == nullptr ? 0 : clockwise_degrees_of(matrix);
+}
+
+/// Some decoders forget the container's tags when the stream has none.
+void inherit_tags(AVFrame& frame, const AVCodecParameters& container) {
+  if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) frame.colorspace = container.color_space;
+  if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED) frame.color_primaries = container.color_primaries;
+  if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) frame.color_trc = container.color_trc;
+  if (frame.color_range == AVCOL_RANGE_UNSPECIFIED) frame.color_range = container.color_range;
+}
+
+std::string reason_for_software(const FormatOverride& format) {
+  if (format.software_decode) return "software decoding was chosen";
+  return format.pixels ? "the pixel format is overridden" : "";
+}
+
+}  // namespace
+
+VideoFile::VideoFile(const std::filesystem::path& path, const Source& source, const ReadContext& context)
+    : context_(context),
+      file_(open_track(path, source.track)),
+      timing_(TrackTiming::measure(file_)),
+      decoder_(std::make_unique<Decoder>(file_, context, reason_for_software(source.format))),
+      gpu_pool_(context.device),
+      wanted_tick_(timing_.first_tick),
+      key_tick_(timing_.first_tick),
+      sent_tick_(timing_.first_tick - 1) {
+  describe_file();
+  while (run_.empty() && !ended_) advance();
+  if (run_.empty()) {
+    throw read_error(path, fmt::format("none of its {} pictures can be decoded; it is damaged", info_.codec));
+  }
+}
+
+void VideoFile::describe_file() {
+  const AVFormatContext& format = file_.format();
+  const AVStream& stream = file_.stream();
+  info_.container = format.iformat->long_name != nullptr ? format.iformat->long_name : format.iformat->name;
+  info_.codec = avcodec_get_name(stream.codecpar->codec_id);
+  info_.video_tracks = static_cast<int>(file_.video_tracks().size());
+  info_.detected_rate = timing_.rate;
+  info_.duration_seconds = timing_.duration_seconds;
+  info_.rotation_degrees = clockwise_degrees(stream);
+  info_.sound = file_.sound_info();
+  for (const AVDictionary* tags : {format.metadata, stream.metadata}) {
+    if (const auto* tag = av_dict_get(tags, "timecode", nullptr, 0)) info_.timecode = tag->value;
+  }
+}
+
+SourceFrame VideoFile::read(Rational time_seconds, const std::stop_token& stop) {
+  const Rational time = std::clamp(time_seconds, Rational(0), timing_.time_of(timing_.last_tick));
+  const std::int64_t tick = timing_.tick_at(time);
+  const bool before_run = run_.empty() ? tick < key_tick_ : tick < run_.front().tick && tick != wanted_tick_;
+  if (before_run || should_seek(tick)) start_run(tick);
+  wanted_tick_ = tick;
+
+  while (!ended_ && (run_.empty() || timing_.time_of(run_.back().tick) < time)) {
+    if (stop.stop_requested()) throw Cancelled();
+    advance();
+    // Nothing decodes from this keyframe on, so the last good picture lies before it.
+    if (ended_ && run_.empty() && key_tick_ > timing_.first_tick) start_run(key_tick_ - 1);
+  }
+  if (run_.empty()) throw read_error(file_.path(), "it can no longer be decoded; has it changed?");
+
+  Held& held = nearest(time);
+  if (!held.image) held.image = repacker_.borrow(std::move(held.frame));
+  return {held.image, timing_.time_of(held.tick)};
+}
+
+VideoFile::Held& VideoFile::nearest(Rational time_seconds) {
+  const auto time_of = [&](const Held& held) { return timing_.time_of(held.tick); };
+  const auto after = std::ranges::lower_bound(run_, time_seconds, {}, time_of);
+  if (after == run_.begin()) return *after;
+  const auto before = std::prev(after);
+  if (after == run_.end()) return *before;
+  // Midway the earlier wins, even where the container's rounding has moved both a little.
+  constexpr int kSlackPerFrame = 16;
+  const Rational slack =
+      std::min(timing_.tick_seconds, (time_of(*after) - time_of(*before)) / kSlackPerFrame);
+  return time_seconds - time_of(*before) <= time_of(*after) - time_seconds + slack ? *before : *after;
+}
+
+bool VideoFile::should_seek(std::int64_t tick) const {
+  // Reordering puts a keyframe's place in the index this far ahead of its picture.
+  constexpr int kLeadFrames = 4;
+  const std::int64_t reached = std::max(sent_tick_, run_.empty() ? key_tick_ : run_.back().tick);
+  const std::int64_t worth_it = reached + timing_.ticks_of_frames(kLeadFrames);
+  if (!timing_.stamped || draining_ || tick <= worth_it || tick == wanted_tick_) return false;
+
+  AVStream& stream = file_.stream();
+  const int entries = avformat_index_get_entries_count(&stream);
+  if (entries == 0 || avformat_index_get_entry(&stream, entries - 1)->timestamp < tick) {
+    // The index does not reach that far, so there may be keyframes that it lacks.
+    if (timing_.time_of(tick) - timing_.time_of(reached) > 2) return true;
+  }
+  const AVIndexEntry* key = avformat_index_get_entry_from_timestamp(&stream, tick, AVSEEK_FLAG_BACKWARD);
+  return key != nullptr && key->timestamp > worth_it;
+}
+
+void VideoFile::start_run(std::int64_t tick) {
+  decoder_->flush();
+  run_.clear();
+  awaited_.clear();
+  draining_ = ended_ = false;
+  if (auto key = find_keyframe(tick)) {
+    key_tick_ = stamp_of(*key);
+    send(std::move(key));
+  } else {
+    file_.rewind();
+    key_tick_ = timing_.first_tick;
+    sent_tick_ = timing_.first_tick - 1;
+  }
+}
+
+// Containers seek by the order of decoding, or to any packet at all, so the landing is checked.
+Owned<AVPacket> VideoFile::find_keyframe(std::int64_t tick) {
+  if (!timing_.stamped) return nullptr;
+  for (std::int64_t back = 0; tick - back > timing_.first_tick && file_.seek(tick - back);
+       back = 2 * back + timing_.ticks_of_frames(2)) {
+    while (auto packet = file_.next()) {
+      const std::int64_t stamp = stamp_of(*packet);
+      const bool key = (packet->flags & AV_PKT_FLAG_KEY) != 0 && stamp != AV_NOPTS_VALUE;
+      if (key && stamp <= timing_.first_tick) return nullptr;
+      if (key && stamp <= tick) return packet;
+      if (key || packet->dts > tick) break;
+    }
+  }
+  return nullptr;
+}
+
+void VideoFile::advance() {
+  auto frame = decoder_->receive();
+  if (const auto refusal = decoder_->refusal()) {
+    frame.reset();
+    decoder_ = std::make_unique<Decoder>(file_, context_, *refusal);
+    start_run(wanted_tick_);
+  } else if (frame) {
+    take(std::move(frame));
+  } else if (!draining_) {
+    send(file_.next());
+  } else {
+    ended_ = true;
+    const bool reached_last = !run_.empty() && run_.back().tick >= timing_.last_tick;
+    if (!reached_last && !awaited_.empty() && !in_order_) report_damage(*awaited_.begin());
+  }
+}
+
+void VideoFile::send(Owned<AVPacket> packet) {
+  draining_ = !packet;
+  if (packet) {
+    in_order_ =
+        in_order_ || !timing_.stamped || (packet->pts == AV_NOPTS_VALUE && awaited_.empty() && run_.empty());
+    const bool has_stamp = timing_.stamped && stamp_of(*packet) != AV_NOPTS_VALUE;
+    const std::int64_t tick = has_stamp ? stamp_of(*packet) : sent_tick_ + timing_.ticks_of_frames(1);
+    sent_tick_ = has_stamp && packet->dts != AV_NOPTS_VALUE ? packet->dts : tick;
+    if ((packet->flags & AV_PKT_FLAG_DISCARD) == 0 && tick >= key_tick_) awaited_.insert(tick);
+  }
+  decoder_->send(packet.get());
+}
+
+void VideoFile::take(Owned<AVFrame> frame) {
+  std::int64_t tick = frame->pts;
+  if (in_order_ || tick == AV_NOPTS_VALUE) {
+    if (awaited_.empty()) return;
+    tick = *awaited_.begin();
+  }
+  // An open GOP's leading pictures lean on the one before.
+  if (tick < key_tick_ || (!run_.empty() && tick <= run_.back().tick)) return;
+
+  // The second field of an interlaced picture is a packet that gives no frame, but leaves no gap either.
+  const bool gap = !run_.empty() && 2 * (tick - run_.back().tick) > timing_.ticks_of_frames(3);
+  if (gap && !awaited_.empty() && *awaited_.begin() < tick) report_damage(*awaited_.begin());
+  awaited_.erase(awaited_.begin(), awaited_.upper_bound(tick));
+  if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) report_damage(tick);
+
+  inherit_tags(*frame, *file_.stream().codecpar);
+  const ImageFormat format = format_of(*frame);
+  check_size(format.size, file_.path().string());
+  if (info_.stored_pixels.empty()) {
+    describe_picture(*frame, info_);
+    info_.stored_pixels = decoder_->stored_pixels();
+    if (info_.detected.pixels == PixelFormat::nv12 && decoder().on_gpu)
+      info_.detected.pixels = PixelFormat::yuv420p;
+    if (info_.detected.pixels == PixelFormat::p010 && decoder().on_gpu)
+      info_.detected.pixels = PixelFormat::yuv420p10;
+  }
+  run_capacity_ = 2 + context_.options.history_bytes / format.packed_bytes();
+  while (run_.size() >= run_capacity_) run_.pop_front();
+
+  Held held{tick};
+  if (frame->format == AV_PIX_FMT_CUDA) {
+    // The frame is one of the decoder's few surfaces, so it goes back at once.
+    held.image = gpu_pool_.acquire(format);
+    context_.queue->copy(view_of(*frame, format), held.image.view());
+    context_.queue->wait();
+  } else {
+    held.frame = std::move(frame);
+  }
+  run_.push_back(std::move(held));
+}
+
+void VideoFile::report_damage(std::int64_t tick) {
+  // One note covers a stretch of damage.
+  const auto near = damaged_.lower_bound(tick - timing_.ticks_of_frames(2));
+  const bool told = near != damaged_.end() && *near <= tick;
+  damaged_.insert(tick);
+  if (told) return;
+  const Rational time = timing_.time_of(tick);
+  context_.note(Error("{} is damaged at {:.3f} s (frame {}); the picture may be wrong or held there",
+                      file_.path().string(), time.to_double(), (time * timing_.rate).round())
+                    .what());
+}
+
+}  // namespace seamline::media

@@ -1,0 +1,65 @@
+// Private to compute/media.
+#pragma once
+
+#include <deque>
+#include <set>
+
+#include "compute/media/decoder.h"
+#include "compute/media/frame_format.h"
+#include "compute/media/track_timing.h"
+
+namespace seamline::media {
+
+/// Random access to one video track of one file, on a clock that starts at its first picture.
+///
+/// It holds a run of consecutive pictures that ends where the decoder stands. A time inside the run costs
+/// nothing, a time after it extends the run, and any other starts a new one from the keyframe before.
+class VideoFile {
+ public:
+  /// Decodes the first picture. `source` gives the track and the choice of decoder.
+  VideoFile(const std::filesystem::path& path, const Source& source, const ReadContext& context);
+
+  [[nodiscard]] const SourceInfo& info() const { return info_; }
+  [[nodiscard]] const DecoderInfo& decoder() const { return decoder_->info(); }
+  [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop);
+
+ private:
+  /// A software frame waits as it is until somebody wants it.
+  struct Held {
+    std::int64_t tick = 0;
+    Owned<AVFrame> frame;
+    Image image;
+  };
+
+  void describe_file();
+  [[nodiscard]] bool should_seek(std::int64_t tick) const;
+  void start_run(std::int64_t tick);
+  [[nodiscard]] Owned<AVPacket> find_keyframe(std::int64_t tick);
+  /// One step towards the next picture: sends a packet or takes a frame.
+  void advance();
+  void send(Owned<AVPacket> packet);
+  void take(Owned<AVFrame> frame);
+  void report_damage(std::int64_t tick);
+  [[nodiscard]] Held& nearest(Rational time_seconds);
+
+  const ReadContext& context_;
+  InputFile file_;
+  TrackTiming timing_;
+  SourceInfo info_;
+  std::unique_ptr<Decoder> decoder_;
+  Repacker repacker_;
+  ImagePool gpu_pool_;
+
+  std::deque<Held> run_;
+  std::size_t run_capacity_ = 2;
+  std::int64_t wanted_tick_ = 0;  ///< That the run was started for.
+  std::int64_t key_tick_ = 0;     ///< Of the run's keyframe; the first picture's if the run starts the file.
+  std::int64_t sent_tick_ = 0;    ///< The last packet's place in the order of decoding.
+  std::multiset<std::int64_t> awaited_;  ///< Pictures that were sent and have not come out.
+  bool in_order_ = false;  ///< Packets do not say when they show, so frames take the awaited ticks in turn.
+  bool draining_ = false;
+  bool ended_ = false;
+  std::set<std::int64_t> damaged_;
+};
+
+}  // namespace seamline::media
