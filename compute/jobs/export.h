@@ -15,7 +15,7 @@ namespace seamline {
 /// Frames of the timeline, from `first` up to but not including `end`.
 struct FrameRange {
   std::int64_t first = 0;
-  std::optional<std::int64_t> end;  ///< The timeline's when absent, or when past it.
+  std::optional<std::int64_t> end;  ///< The timeline's when absent or past it. Stills last as long as asked.
 };
 
 struct ExportOptions {

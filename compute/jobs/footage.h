@@ -58,8 +58,8 @@ class Footage {
   [[nodiscard]] Timeline timeline(const std::stop_token& stop = {});
 
   /// Fills `frames` with each source's picture nearest to a project time, as Stitcher takes them. The same
-  /// time again costs nothing. A stop throws Cancelled at once, and the next read supersedes the decoding
-  /// that was under way.
+  /// time again costs nothing. A stop throws Cancelled at once and leaves `frames` as it was; the next read
+  /// supersedes the decoding that was under way.
   void read(Rational time, std::vector<Image>& frames, const ReadAhead& ahead = {},
             const std::stop_token& stop = {});
 

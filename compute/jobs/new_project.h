@@ -13,7 +13,7 @@ namespace seamline {
 
 struct ImportOptions {
   FormatOverride format;  ///< For every file.
-  /// A preset's name or a project's path, which gives the lenses, poses and masks. Empty to guess them.
+  /// For new_project(): a preset's name or a project's path, which gives the lenses, poses and masks.
   std::string template_name;
   /// A raw file that `format` does not describe becomes a source that fails to open, and not an Error, so
   /// that the user can describe it while watching. Call fit_cameras() once its size is known.

@@ -19,8 +19,9 @@ struct Preset {
 /// Throws Error, leaving the project as it was, if the preset does not suit the number of sources.
 void apply_preset(Project& project, std::string_view name);
 
-/// The same with another project's cameras, blending and output. Its sources stand for the project's, in
-/// order; one file may also serve a template that has a picture for each lens.
+/// The same with another project's lenses, poses, masks and blending. Exposure and white balance belong to
+/// a take, and stay behind. The project has a source for each of the model's, or for each of its cameras,
+/// or a single one that holds all its lenses.
 void apply_template(Project& project, const Project& model);
 
 /// Turns a camera into two fisheyes, back to back, whose circles lie side by side in its picture. The

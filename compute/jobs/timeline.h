@@ -13,6 +13,7 @@ struct Timeline {
   Rational rate = kDefaultRate;
   Rational start_seconds;        ///< The project's time at frame 0: later than 0 if a camera starts late.
   std::int64_t frame_count = 1;  ///< 1 if there are only stills; 0 if the cameras share no time.
+  bool only_stills = true;       ///< Which show at every time.
 
   [[nodiscard]] Rational time_of(std::int64_t frame) const { return start_seconds + Rational(frame) / rate; }
   /// The nearest frame there is.

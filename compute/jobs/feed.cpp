@@ -1,0 +1,160 @@
+#include "compute/jobs/feed.h"
+
+#include <algorithm>
+
+#include "compute/core/error.h"
+
+namespace seamline {
+namespace {
+
+/// For each source in a preview: ten 4K pictures, or a second and a half of HD.
+constexpr std::size_t kHistoryBytes = std::size_t{128} << 20U;
+
+/// Pictures held, the caller's included. A GPU's decoders finish unevenly, and slack keeps them all busy.
+/// On the CPU a longer queue would only cost memory, since the cores are busy either way.
+std::size_t capacity_for(const Device& device) {
+  return device.is_cuda() ? 4 : 2;
+}
+
+}  // namespace
+
+Feed::Feed(std::shared_ptr<Device> device, Source source, const FootageOptions& options)
+    : device_(std::move(device)),
+      options_(options),
+      capacity_(capacity_for(*device_)),
+      source_(std::move(source)),
+      thread_([this](const std::stop_token& quit) { run(quit); }) {}
+
+Feed::~Feed() {
+  const std::scoped_lock lock(mutex_);
+  thread_.request_stop();
+  abandon_read_.request_stop();
+}
+
+void Feed::set_source(const Source& source) {
+  if (source == source_) return;
+  const std::scoped_lock lock(mutex_);
+  source_ = source;
+  source_is_new_ = state_.opening = true;
+  wanted_.reset();
+  ready_.clear();
+  abandon_read_.request_stop();
+  changed_.notify_all();
+}
+
+SourceState Feed::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+SourceState Feed::wait_until_open(const std::stop_token& stop) {
+  Lock lock(mutex_);
+  if (!changed_.wait(lock, stop, [&] { return !state_.opening; })) throw Cancelled();
+  return state_;
+}
+
+void Feed::request(Rational time, const ReadAhead& ahead) {
+  const std::scoped_lock lock(mutex_);
+  ready_.erase(ready_.begin(), std::ranges::find(ready_, time, &Picture::time));
+  if (ahead.step_seconds != ahead_.step_seconds && !ready_.empty()) ready_.resize(1);
+  if (ready_.empty() && reading_ && *reading_ != time) abandon_read_.request_stop();
+  wanted_ = time;
+  ahead_ = ahead;
+  changed_.notify_all();
+}
+
+Feed::Picture Feed::wait(const std::stop_token& stop) {
+  Lock lock(mutex_);
+  if (!changed_.wait(lock, stop, [&] { return !ready_.empty(); })) throw Cancelled();
+  return ready_.front();
+}
+
+std::optional<Rational> Feed::next_time() const {
+  if (ready_.empty()) return wanted_;
+  const Rational step = ahead_.step_seconds;
+  if (step == 0 || ready_.size() >= capacity_) return std::nullopt;
+  const Rational time = ready_.back().time + step;
+  if (ahead_.last_seconds && (step > 0 ? time > *ahead_.last_seconds : time < *ahead_.last_seconds)) {
+    return std::nullopt;
+  }
+  return time;
+}
+
+void Feed::run(const std::stop_token& quit) {
+  Lock lock(mutex_);
+  std::optional<Rational> time;
+  const auto has_work = [&] {
+    time = source_is_new_ ? std::nullopt : next_time();
+    return source_is_new_ || time;
+  };
+  while (changed_.wait(lock, quit, has_work) && !quit.stop_requested()) {
+    const bool news = time ? read(lock, *time) : open(lock);
+    changed_.notify_all();
+    if (news && options_.on_change) {
+      lock.unlock();
+      options_.on_change();
+      lock.lock();
+    }
+  }
+}
+
+bool Feed::open(Lock& lock) {
+  const Source source = source_;
+  source_is_new_ = false;
+  lock.unlock();
+  SourceState state;
+  try {
+    if (reader_) {
+      reader_->set_source(source);
+    } else {
+      const std::size_t history = options_.use == FootageUse::preview ? kHistoryBytes : 0;
+      reader_ = std::make_unique<SourceReader>(device_, source, ReaderOptions{history, options_.on_note});
+    }
+    state.info = reader_->info();
+  } catch (const std::exception& error) {
+    reader_.reset();
+    state.error = error.what();
+  }
+  last_format_.reset();
+  lock.lock();
+  if (source_is_new_) return false;
+  if (state.info) state.decoder = state_.decoder;
+  state_ = std::move(state);
+  return true;
+}
+
+bool Feed::read(Lock& lock, Rational time) {
+  if (!reader_) {
+    ready_.push_back({time, {}, state_.error});
+    return false;
+  }
+  if (abandon_read_.stop_requested()) abandon_read_ = {};
+  const std::stop_token stop = abandon_read_.get_token();
+  reading_ = time;
+  lock.unlock();
+
+  Picture picture{time};
+  std::optional<DecoderInfo> decoder;
+  bool abandoned = false;
+  try {
+    picture.image = reader_->read(time + reader_->source().offset_seconds, stop).image;
+    // Another decoder takes over only with pictures of another kind.
+    if (last_format_ != picture.image.format()) decoder = reader_->decoder();
+    last_format_ = picture.image.format();
+  } catch (const Cancelled&) {
+    abandoned = true;
+  } catch (const std::exception& error) {
+    picture.error = error.what();
+  }
+
+  lock.lock();
+  reading_.reset();
+  if (abandoned || source_is_new_) return false;
+  const bool news = decoder || state_.error != picture.error;
+  if (decoder) state_.decoder = *decoder;
+  state_.error = picture.error;
+  if (next_time() == time) ready_.push_back(std::move(picture));
+  return news;
+}
+
+}  // namespace seamline

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "compute/core/project.h"
+
+namespace seamline {
+
+/// Keeps a job from overwriting what it reads. It knows files by device and inode, so no spelling or link
+/// gets past it.
+class InputGuard {
+ public:
+  /// Protects every file that the project names, whether or not a camera uses it.
+  explicit InputGuard(const Project& project);
+
+  /// A file that does not exist needs no protection.
+  void protect(const std::filesystem::path& input);
+  /// Throws Error if `output` is one of the inputs. "-" is standard output.
+  void check(const std::filesystem::path& output) const;
+
+ private:
+  std::map<std::pair<dev_t, ino_t>, std::filesystem::path> inputs_;
+};
+
+}  // namespace seamline

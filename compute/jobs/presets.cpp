@@ -1,0 +1,148 @@
+#include "compute/jobs/presets.h"
+
+#include <algorithm>
+#include <glm/trigonometric.hpp>
+
+#include "compute/core/error.h"
+#include "compute/core/geometry.h"
+#include "compute/core/limits.h"
+#include "compute/jobs/rig.h"
+
+namespace seamline {
+namespace {
+
+using Sizes = std::span<const Size>;
+
+double shorter_side(Size size) {
+  return std::min(size.width, size.height);
+}
+
+template <class Make>
+std::vector<Camera> ring_of(Sizes sizes, const Make& make) {
+  std::vector<Camera> cameras;
+  for (const Size size : sizes) cameras.push_back(make(size));
+  return in_a_ring(std::move(cameras));
+}
+
+std::vector<Camera> fisheye_ring(Sizes sizes) {
+  return ring_of(sizes, [&](Size size) { return ring_fisheye(size, sizes.size(), shorter_side(size)); });
+}
+
+std::vector<Camera> dual_fisheye(Sizes sizes) {
+  return sizes.size() == 1 ? side_by_side(sizes[0]) : fisheye_ring(sizes);
+}
+
+/// The circles lie in two squares at the top of a 16:9 picture, each with its sky outwards.
+std::vector<Camera> theta_s(Sizes sizes) {
+  constexpr double kCircleOfSquare = 0.94;
+  constexpr double kDegrees = 191;
+  const double side = sizes[0].width / 2.0;
+  std::vector<Camera> cameras;
+  for (const double towards : {-1.0, 1.0}) {
+    Camera& camera = cameras.emplace_back(fisheye(sizes[0], kCircleOfSquare * side, kDegrees,
+                                                  {towards * side / 2, (side - sizes[0].height) / 2}));
+    camera.orientation = {.yaw_degrees = towards < 0 ? 0.0 : 180.0, .roll_degrees = -90 * towards};
+  }
+  return cameras;
+}
+
+std::vector<Camera> gopro_fusion(Sizes sizes) {
+  return ring_of(sizes, [](Size size) { return fisheye(size, 1.018 * size.height, 190); });
+}
+
+std::vector<Camera> panorama(Sizes sizes) {
+  const Size size = sizes[0];
+  const double focal = size.width / (2 * kernels::kPi);
+  // A picture taller than 2:1 was squeezed; a wider one stops short of the poles.
+  const double aspect = std::max(1.0, 2.0 * size.height / size.width);
+  return {{.size = size, .lens = {LensModel::equirectangular, focal, aspect}}};
+}
+
+std::vector<Camera> ring(Sizes sizes) {
+  return ring_of(sizes, [&](Size size) { return ring_lens(size, sizes.size()); });
+}
+
+struct Recipe {
+  Preset preset;
+  std::size_t fewest, most;  ///< Sources.
+  std::vector<Camera> (*make)(Sizes);
+};
+
+constexpr std::array<Recipe, 6> kRecipes{{
+    {{"dual-fisheye", "Two fisheyes, back to back"}, 1, 2, dual_fisheye},
+    {{"theta-s", "Ricoh Theta S video"}, 1, 1, theta_s},
+    {{"gopro-fusion", "GoPro Fusion"}, 2, 2, gopro_fusion},
+    {{"ring", "Ring of cameras"}, 1, kMaxCameras, ring},
+    {{"fisheye-ring", "Ring of circular fisheyes"}, 1, kMaxCameras, fisheye_ring},
+    {{"equirect", "Equirectangular panorama"}, 1, 1, panorama},
+}};
+
+}  // namespace
+
+std::span<const Preset> presets() {
+  static constexpr auto kPresets = [] {
+    std::array<Preset, kRecipes.size()> list;
+    std::ranges::transform(kRecipes, list.begin(), &Recipe::preset);
+    return list;
+  }();
+  return kPresets;
+}
+
+bool same_shape(Size a, Size b) {
+  return std::abs(1.0 * a.width * b.height / a.height / b.width - 1) < 0.005;
+}
+
+Camera fisheye(Size size, double diameter_pixels, double degrees, Point shift) {
+  const double radius = std::max(1.0, diameter_pixels / 2);
+  const Point centre{size.width / 2.0 + shift.x, size.height / 2.0 + shift.y};
+  return {.size = size,
+          .lens = {.focal_pixels = 2 * radius / glm::radians(degrees), .shift_pixels = shift},
+          .crop = {CropShape::circle, centre.x - radius, centre.x + radius, centre.y - radius,
+                   centre.y + radius}};
+}
+
+std::vector<Camera> side_by_side(Size size) {
+  const double diameter = std::min<double>(size.width / 2.0, size.height);
+  std::vector cameras{fisheye(size, diameter, kDualFisheyeDegrees, {-size.width / 4.0, 0}),
+                      fisheye(size, diameter, kDualFisheyeDegrees, {size.width / 4.0, 0})};
+  cameras[1].orientation.yaw_degrees = 180.0;
+  return cameras;
+}
+
+std::vector<Camera> in_a_ring(std::vector<Camera> cameras) {
+  const int count = static_cast<int>(cameras.size());
+  for (int i = 0; i < count; ++i) {
+    cameras[i].source = i;
+    cameras[i].orientation.yaw_degrees = 360.0 * (2 * i > count ? i - count : i) / count;
+  }
+  return cameras;
+}
+
+Camera ring_lens(Size size, std::size_t count, bool on_its_side) {
+  constexpr double kOverlap = 1.3;
+  const double degrees =
+      count == 1 ? 90 : std::clamp(kOverlap * 360 / static_cast<double>(count), 50.0, kDualFisheyeDegrees);
+  Camera camera{.size = size};
+  // Rigs of a few cameras are built from action cameras, whose lenses are fisheyes.
+  camera.lens.model = count == 1 || count > 8 ? LensModel::rectilinear : LensModel::equidistant;
+  camera.lens.focal_pixels = focal_for_fov(camera, on_its_side ? size.height : size.width, degrees);
+  return camera;
+}
+
+Camera ring_fisheye(Size size, std::size_t count, double diameter_pixels) {
+  return fisheye(size, diameter_pixels, count == 2 ? kDualFisheyeDegrees : 180);
+}
+
+std::vector<Camera> preset_cameras(std::string_view name, Sizes sizes) {
+  const auto* recipe = std::ranges::find(kRecipes, name, [](const Recipe& r) { return r.preset.name; });
+  if (recipe == kRecipes.end()) throw Error("there is no preset named {}", name);
+  if (sizes.size() < recipe->fewest || sizes.size() > recipe->most) {
+    const bool few = sizes.size() < recipe->fewest;
+    const std::size_t limit = few ? recipe->fewest : recipe->most;
+    throw Error("the preset {} takes at {} {} file{}, not {}", name, few ? "least" : "most", limit,
+                limit == 1 ? "" : "s", sizes.size());
+  }
+  return recipe->make(sizes);
+}
+
+}  // namespace seamline

@@ -1,0 +1,43 @@
+#include "compute/jobs/sound.h"
+
+#include "compute/core/error.h"
+#include "compute/media/sound_reader.h"
+
+namespace seamline {
+namespace {
+
+std::optional<Source> first_with_sound(const Project& project) {
+  for (const Camera& camera : project.cameras) {
+    const Source& source = project.sources.at(camera.source);
+    try {
+      if (camera.enabled && probe_sound(source)) return source;
+    } catch (const Error&) {
+      continue;  // Footage reports a camera that cannot be opened.
+    }
+  }
+  return std::nullopt;
+}
+
+Source with_sound(Source source) {
+  if (!probe_sound(source)) {
+    throw Error("{}: it has no sound; choose another source of sound, or none",
+                source.files.front().string());
+  }
+  return source;
+}
+
+}  // namespace
+
+std::optional<Source> sound_source(const Project& project) {
+  const Sound& sound = project.sound;
+  switch (sound.choice) {
+    case SoundChoice::automatic: return first_with_sound(project);
+    case SoundChoice::camera: return with_sound(project.sources.at(project.cameras.at(sound.camera).source));
+    case SoundChoice::file:
+      return with_sound({.files = {sound.file}, .offset_seconds = sound.offset_seconds});
+    case SoundChoice::none: break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace seamline
