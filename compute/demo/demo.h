@@ -28,7 +28,7 @@ struct Options {
 ///
 ///     demo.seamline                    the project
 ///     camera-0.mp4 to camera-3.mp4     H.264 with sound
-///     truth-panorama.png               the first frame as seen from the rig's centre
+///     truth-panorama.png               the first frame as seen from the rig's centre, at half size
 ///     truth-distance.pfm               metres from there, infinite in the sky
 ///     truth-rig.seamline               the true lenses, poses and exposures
 ///

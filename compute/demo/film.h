@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "compute/core/progress.h"
 #include "compute/core/project.h"
 
 namespace seamline::demo {
@@ -25,6 +26,7 @@ struct Picture {
 [[nodiscard]] Picture film_camera(const Project& project, int camera, Rational time = 0);
 
 /// The perfect stitch: what `output` shows from the rig's centre.
-[[nodiscard]] Picture film_panorama(const Project& project, const Output& output, Rational time = 0);
+[[nodiscard]] Picture film_panorama(const Project& project, const Output& output, Rational time = 0,
+                                    const Progress& progress = {});
 
 }  // namespace seamline::demo
