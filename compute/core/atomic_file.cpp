@@ -7,7 +7,9 @@
 #include <cassert>
 #include <cerrno>
 #include <cstdio>
+#include <mutex>
 #include <random>
+#include <set>
 #include <utility>
 
 #include "compute/core/error.h"
@@ -16,6 +18,17 @@ namespace seamline {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The temporaries that exist. The mutex is held while one is made or renamed.
+struct Unfinished {
+  std::mutex mutex;
+  std::set<fs::path> files;
+};
+
+Unfinished& unfinished() {
+  static Unfinished list;
+  return list;
+}
 
 std::string write_failure(const fs::path& target, int error_number) {
   switch (error_number) {
@@ -67,6 +80,11 @@ void throw_write_error(const fs::path& target, int error_number) {
   throw Error("cannot write {}: {}", target.string(), write_failure(target, error_number));
 }
 
+void discard_unfinished_files() {
+  unfinished().mutex.lock();
+  for (const fs::path& file : unfinished().files) unlink(file.c_str());
+}
+
 AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
     : target_(std::move(target)), overwrite_(overwrite) {
   if (target_.empty()) throw Error("the output has no name");
@@ -88,9 +106,11 @@ AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
   destination_ = past_links(target_);
   temporary_ = destination_.parent_path() / hidden_name(target_);
   const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+  const std::scoped_lock lock(unfinished().mutex);
   descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor_ < 0) throw_write_error(target_, errno);
   pending_ = true;
+  unfinished().files.insert(temporary_);
   // The umask may have taken bits away. A disk without permissions refuses, which does no harm.
   if (exists) fchmod(descriptor_, mode);
 }
@@ -105,7 +125,10 @@ AtomicFile::AtomicFile(AtomicFile&& other) noexcept
 
 AtomicFile::~AtomicFile() {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (pending_) unlink(temporary_.c_str());
+  if (!pending_) return;
+  unlink(temporary_.c_str());
+  const std::scoped_lock lock(unfinished().mutex);
+  unfinished().files.erase(temporary_);
 }
 
 void AtomicFile::write(std::string_view bytes) {
@@ -125,7 +148,10 @@ void AtomicFile::close() {
 
 void AtomicFile::commit() {
   close();
-  if (pending_ && rename_file(temporary_, destination_, overwrite_) != 0) throw_write_error(target_, errno);
+  if (!pending_) return;
+  const std::scoped_lock lock(unfinished().mutex);
+  if (rename_file(temporary_, destination_, overwrite_) != 0) throw_write_error(target_, errno);
+  unfinished().files.erase(temporary_);
   pending_ = false;
 }
 

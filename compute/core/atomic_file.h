@@ -42,6 +42,10 @@ class AtomicFile {
   bool pending_ = false;  ///< The temporary exists, and is ours to remove.
 };
 
+/// For a process that is about to be killed: removes every temporary. From then on, a thread that makes,
+/// commits or drops an AtomicFile waits for ever.
+void discard_unfinished_files();
+
 /// Throws the Error for an errno value met while writing `target`: the cause, and its cure if there is one.
 [[noreturn]] void throw_write_error(const std::filesystem::path& target, int error_number);
 

@@ -1,0 +1,44 @@
+#include "app/cli/arguments.h"
+
+#include "compute/core/geometry.h"
+
+namespace seamline::cli {
+namespace {
+
+void validate_call(const Project& project) {
+  try {
+    validate(project);
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+}  // namespace
+
+FormatOverride Arguments::input_format(FormatOverride format) const {
+  for (const auto& edit : input_edits) edit(format);
+  validate_call({.sources = {{.files = {"-"}, .format = format}}, .output = {.size = {2, 1}}});
+  return format;
+}
+
+Source Arguments::source() const {
+  return {.files = {std::filesystem::absolute(files.front())}, .format = input_format()};
+}
+
+void Arguments::apply_to(Project& project) const {
+  for (Source& source : project.sources) source.format = input_format(source.format);
+  for (const auto& edit : project_edits) edit(project);
+  Output& view = project.output;
+  const bool reshaped = projection && *projection != view.projection;
+  if (reshaped) {
+    view.projection = *projection;
+    view.fov_degrees = default_fov_degrees(*projection);
+  }
+  if (fov_degrees) view.fov_degrees = *fov_degrees;
+  if (size) view.size = *size;
+  validate_call(project);
+  // The project's size has the shape of another projection.
+  if (reshaped && !size) view.size = detail_size(project, view);
+}
+
+}  // namespace seamline::cli

@@ -1,0 +1,81 @@
+// What a call asks for, and the options with which it says so.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/core/error.h"
+#include "compute/device/device.h"
+#include "compute/jobs/export.h"
+
+namespace seamline::cli {
+
+/// A call that is wrong whatever the files hold.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+struct Arguments {
+  std::vector<std::filesystem::path> files;
+  std::filesystem::path output;
+  bool overwrite = false;
+  bool json = false;
+  bool quiet = false;
+  DeviceChoice device = DeviceChoice::automatic;
+  FrameRange frames;
+  std::string template_name;
+
+  int camera = 0;
+  bool reverse = false;
+
+  std::optional<Size> size;
+  std::optional<Projection> projection;
+  std::optional<double> fov_degrees;
+  /// The other options that describe the inputs or change the project, each as the change that it makes.
+  std::vector<std::function<void(FormatOverride&)>> input_edits;
+  std::vector<std::function<void(Project&)>> project_edits;
+
+  [[nodiscard]] Overwrite overwriting() const { return overwrite ? Overwrite::allow : Overwrite::refuse; }
+  /// `format` with the --in-* options. Throws UsageError if they are out of range.
+  [[nodiscard]] FormatOverride input_format(FormatOverride format = {}) const;
+  /// The first file, described by the --in-* options.
+  [[nodiscard]] Source source() const;
+  /// Applies every option that changes a project. Throws UsageError if the result is not valid.
+  void apply_to(Project& project) const;
+};
+
+struct Option {
+  std::string name;        ///< "--size" or "-o,--output"
+  std::string value_name;  ///< Empty for a flag.
+  std::string help;
+  /// Throws UsageError, saying what it expected.
+  std::function<void(Arguments&, const std::string& value)> read;
+  bool required = false;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Option> options;
+};
+
+class Console;
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string example;
+  std::string files_name;
+  std::string files_help;
+  bool needs_file = true;
+  bool many_files = false;
+  std::vector<OptionGroup> groups;
+  void (*run)(const Arguments&, Console&) = nullptr;
+};
+
+/// Every subcommand with its options.
+[[nodiscard]] std::vector<Command> command_table();
+
+}  // namespace seamline::cli

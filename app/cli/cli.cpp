@@ -1,0 +1,95 @@
+#include "app/cli/cli.h"
+
+#include <algorithm>
+#include <csignal>
+#include <thread>
+
+#include "app/cli/console.h"
+#include "app/cli/parser.h"
+#include "compute/core/atomic_file.h"
+
+namespace seamline::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongCall = 2;
+
+/// While it lives, Ctrl-C removes unfinished outputs and ends the process at once, however busy or blocked
+/// the job's threads are. Make it before any other thread, so that they all leave the signals to it.
+class Interruption {
+ public:
+  explicit Interruption(Console& console) {
+    sigemptyset(&signals_);
+    sigaddset(&signals_, SIGINT);
+    sigaddset(&signals_, SIGTERM);
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaddset(&signals_, SIGHUP);  // Unless under nohup.
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    watcher_ = std::jthread([this, &console](const std::stop_token& done) {
+      int number = 0;
+      sigwait(&signals_, &number);
+      if (done.stop_requested()) return;
+      discard_unfinished_files();
+      console.fail("interrupted");
+      // A shell stops its script only if the command died by the signal.
+      static_cast<void>(std::signal(number, SIG_DFL));
+      pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
+      static_cast<void>(std::raise(number));
+    });
+  }
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+  ~Interruption() {
+    watcher_.request_stop();
+    pthread_kill(watcher_.native_handle(), SIGINT);
+  }
+
+ private:
+  sigset_t signals_{};
+  std::jthread watcher_;
+};
+
+int run_command(const Command& command, const Arguments& arguments) {
+  Console console(arguments.quiet);
+  const Interruption interruption(console);
+  try {
+    command.run(arguments, console);
+    return 0;
+  } catch (const UsageError& error) {
+    console.fail(error.what());
+    return kWrongCall;
+  } catch (const std::bad_alloc&) {
+    console.fail("out of memory; choose a smaller size, or close other programs");
+  } catch (const std::exception& error) {
+    console.fail(error.what());
+  }
+  return kFailed;
+}
+
+}  // namespace
+
+bool handles(int argc, const char* const* argv) {
+  if (argc < 2) return false;
+  const std::string_view first = argv[1];
+  if (first == "-h" || first == "--help" || first == "--version") return true;
+  if (std::ranges::count(command_table(), first, &Command::name) > 0) return true;
+  // A bare word that names no file is a mistyped command.
+  std::error_code unreadable;
+  return !first.starts_with('-') && first.find_first_of("./") == std::string_view::npos &&
+         !std::filesystem::exists(first, unreadable);
+}
+
+int run(int argc, const char* const* argv) {
+  // A closed pipe and a limit on file size then fail the write, which is reported and cleaned up.
+  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+  const std::vector<Command> commands = command_table();
+  Arguments arguments;
+  try {
+    const Command* command = parse(commands, argc, argv, arguments);
+    return command != nullptr ? run_command(*command, arguments) : 0;
+  } catch (const UsageError& error) {
+    Console().fail(error.what());
+    return kWrongCall;
+  }
+}
+
+}  // namespace seamline::cli
