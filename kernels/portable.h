@@ -15,3 +15,6 @@
 #else
 #define SEAMLINE_UNROLL
 #endif
+
+// After a lambda's parameters. A call per vector would cost the CPU more than the work.
+#define SEAMLINE_LAMBDA __attribute__((always_inline))

@@ -11,11 +11,13 @@ struct ItemKernel {
   static constexpr int kBatchHeight = 4;
 };
 
-/// The extent counts tiles of kTileSize pixels a side. Called as kernel(patch), where the patch is a
-/// whole tile on the CPU and one thread's share of it on CUDA; kernels/patch.h has the contract.
+/// The extent counts tiles of kTileSize pixels a side. Called as kernel(patch) for each patch of each
+/// tile; kernels/patch.h has the contract.
 struct TileKernel {
   static constexpr int kBatchWidth = 16;
   static constexpr int kBatchHeight = 4;
+  /// How many tiles should fit on one of a GPU's multiprocessors, which caps the registers.
+  static constexpr int kResidentTiles = 4;
 };
 
 inline constexpr int kTileSize = 32;

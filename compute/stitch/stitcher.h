@@ -39,7 +39,7 @@ class Stitcher {
   /// `target` is an allocated image of the output's size, in device memory and in any output format.
   void stitch(const Project& project, const Output& output, Rational time, std::span<const Image> frames,
               const Image& target);
-  /// As for cube_output(), but straight into a GPU's surfaces.
+  /// As for cube_output(), but straight into a GPU's surfaces, which are SDR.
   void stitch(const Project& project, Sampling sampling, Rational time, std::span<const Image> frames,
               const CubeSurfaces& target);
 

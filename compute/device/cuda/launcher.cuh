@@ -5,6 +5,7 @@
 
 #include "compute/device/backend.h"
 #include "compute/device/cuda/check.h"
+#include "compute/device/cuda/patch.cuh"
 #include "kernels/shape.h"
 
 namespace seamline::cuda {
@@ -21,6 +22,21 @@ void start(const Kernel& kernel, Extent extent, cudaStream_t stream) {
   const dim3 block(32, 4);
   const dim3 grid((extent.width - 1) / block.x + 1, (extent.height - 1) / block.y + 1);
   run_items<<<grid, block, 0, stream>>>(kernel, extent);
+}
+
+inline constexpr int kPatchesAcross = kernels::kTileSize / kPatchWidth;
+inline constexpr int kPatchesDown = kernels::kTileSize / kPatchHeight;
+
+template <class Kernel>
+__global__ void __launch_bounds__(kPatchesAcross* kPatchesDown, Kernel::kResidentTiles)
+    run_tiles(const __grid_constant__ Kernel kernel) {
+  kernel(Patch{static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y),
+               static_cast<int>(threadIdx.x) * kPatchWidth, static_cast<int>(threadIdx.y) * kPatchHeight});
+}
+
+template <std::derived_from<kernels::TileKernel> Kernel>
+void start(const Kernel& kernel, Extent extent, cudaStream_t stream) {
+  run_tiles<<<dim3(extent.width, extent.height), dim3(kPatchesAcross, kPatchesDown), 0, stream>>>(kernel);
 }
 
 }  // namespace seamline::cuda

@@ -1,0 +1,5 @@
+#include "compute/device/compile.h"
+#include "kernels/stitch/stitch_tiles.h"
+
+SEAMLINE_COMPILE_KERNEL(seamline::kernels::StitchTiles<2, false>);
+SEAMLINE_COMPILE_KERNEL(seamline::kernels::StitchTiles<2, true>);

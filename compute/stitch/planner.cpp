@@ -1,0 +1,145 @@
+#include "compute/stitch/planner.h"
+
+#include <bit>
+
+#include "compute/core/geometry.h"
+#include "compute/core/limits.h"
+#include "compute/device/launch.h"
+#include "compute/stitch/regions.h"
+#include "kernels/stitch/bake_tables.h"
+
+namespace seamline {
+namespace {
+
+using kernels::kPi;
+
+static_assert(kernels::ListLayers::kMostCameras >= kMaxCameras);
+
+/// The camera as it stands at `time`, without the gains, which the plan does not depend on.
+Camera frozen(Camera camera, Rational time) {
+  Orientation& angles = camera.orientation;
+  angles = {angles.yaw_degrees.at(time), angles.pitch_degrees.at(time), angles.roll_degrees.at(time)};
+  camera.correction.exposure_stops = camera.correction.red_gain = camera.correction.blue_gain = 0.0;
+  return camera;
+}
+
+kernels::Vignetting vignetting_of(const Camera& camera, double gamma) {
+  const Correction& correction = camera.correction;
+  if (correction.vignetting == Correction{}.vignetting) return {};
+  const Point size{static_cast<double>(camera.size.width), static_cast<double>(camera.size.height)};
+  const Point centre = (size - Point{1, 1}) * 0.5 + correction.vignetting_shift_pixels;
+  kernels::Vignetting vignetting{.centre = {static_cast<float>(centre.x), static_cast<float>(centre.y)},
+                                 .per_square_pixel = static_cast<float>(4 / dot(size, size)),
+                                 .exponent = static_cast<float>(-1 / gamma)};
+  std::ranges::copy(correction.vignetting, vignetting.terms);
+  return vignetting;
+}
+
+/// The largest angle between a pixel and the nearest node of its tile.
+double node_reach(const kernels::View<float>& view) {
+  if (!is_cube(view.projection))
+    return kernels::ListLayers::kNodeReach * std::max(view.scale.x, view.scale.y);
+  const double face = std::min(view.width / 3.0, view.height / 2.0) - 4;
+  return 2 * kernels::ListLayers::kNodeReach * 2 / face;
+}
+
+}  // namespace
+
+const kernels::Plan& Planner::update(Queue& queue, const Project& project, const Output& output,
+                                     Rational time, std::span<const Participant> participants,
+                                     std::optional<kernels::Vec2<float>> cell_origin) {
+  Key key{.participants = {participants.begin(), participants.end()},
+          .view = view_geometry<float>(project, output, time),
+          .stitch_distance_metres = project.stitch_distance_metres.at(time),
+          .feather = feather_width(project),
+          .cell_origin = cell_origin};
+  for (const Participant& participant : participants)
+    key.cameras.push_back(frozen(project.cameras[participant.camera], time));
+  if (key == key_) return plan_;
+
+  // A failure below leaves no plan.
+  key_.reset();
+  plan_ = {.view = key.view,
+           .feather = key.feather,
+           .subsampled = cell_origin.has_value(),
+           .cell_origin = cell_origin.value_or(kernels::Vec2<float>{})};
+  plan_.tiles_across = tiles().width;
+  describe_cameras(queue, project, time, participants);
+  list_layers(queue);
+  bake_tables(queue);
+  key_ = std::move(key);
+  return plan_;
+}
+
+Extent Planner::tiles() const {
+  return {(plan_.view.width - 1) / kernels::kTileSize + 1, (plan_.view.height - 1) / kernels::kTileSize + 1};
+}
+
+int Planner::levels(int set) const {
+  return std::max(1, static_cast<int>(std::bit_width(totals_.levels[set])));
+}
+
+void Planner::describe_cameras(Queue& queue, const Project& project, Rational time,
+                               std::span<const Participant> participants) {
+  Regions regions;
+  std::vector<kernels::PlannedCamera> cameras;
+  for (const Participant& participant : participants) {
+    const Camera& camera = project.cameras[participant.camera];
+    kernels::PlannedCamera planned{.geometry = camera_geometry<float>(project, participant.camera, time),
+                                   .region = regions.add(camera),
+                                   .vignetting = vignetting_of(camera, participant.gamma),
+                                   .density = {participant.density[0], participant.density[1]},
+                                   .top_level = participant.top_level};
+    if (!planned.geometry.planar) {
+      // The margin is for tangential distortion, which can bulge a side past its corners.
+      constexpr double kMargin = 0.02;
+      const double cone = widest_angle(camera, planned.region) + std::asin(length(planned.geometry.offset)) +
+                          node_reach(plan_.view) + kMargin;
+      if (cone < kPi) planned.least_cosine = static_cast<float>(std::cos(cone));
+    }
+    cameras.push_back(planned);
+  }
+  cameras_.assign(*device_, queue, cameras);
+  polygons_.assign(*device_, queue, regions.polygons);
+  polygon_points_.assign(*device_, queue, regions.points);
+  plan_.cameras = cameras_.data();
+  plan_.camera_count = static_cast<int>(cameras.size());
+  plan_.masks = {polygons_.data(), polygon_points_.data()};
+}
+
+void Planner::list_layers(Queue& queue) {
+  const std::size_t tile_count = static_cast<std::size_t>(tiles().width) * tiles().height;
+  tiles_.reserve(*device_, tile_count);
+  counters_.reserve(*device_, 1);
+  plan_.tiles = tiles_.data();
+  std::size_t needed = tile_count * std::min(plan_.camera_count, 3);
+  do {
+    layers_.reserve(*device_, needed);
+    tabled_layers_.reserve(*device_, layers_.capacity());
+    candidates_.reserve(*device_, layers_.capacity());
+    plan_.layers = layers_.data();
+    queue.zero(counters_.data(), sizeof totals_);
+    launch(queue,
+           kernels::ListLayers{.plan = plan_,
+                               .all_candidates = candidates_.data(),
+                               .totals = counters_.data(),
+                               .layer_capacity = static_cast<int>(layers_.capacity()),
+                               .tabled_layers = tabled_layers_.data()},
+           tiles());
+    queue.copy(counters_.data(), &totals_, sizeof totals_);
+    queue.wait();
+    needed = totals_.layers;
+  } while (needed > layers_.capacity());
+}
+
+void Planner::bake_tables(Queue& queue) {
+  points_.reserve(*device_, std::size_t{3} * kernels::kTableEntries * totals_.point_tables);
+  weights_.reserve(*device_, std::size_t{kernels::kTableEntries} * totals_.weight_tables);
+  plan_.points = points_.data();
+  plan_.weights = weights_.data();
+  launch(queue, kernels::BakePoints{.plan = plan_, .tabled_layers = tabled_layers_.data()},
+         {plan_.subsampled ? kernels::kTableEntries : kernels::kTilePixels, totals_.point_tables});
+  if (totals_.weight_tables > 0) launch(queue, kernels::BakeWeights{.plan = plan_}, tiles());
+}
+
+}  // namespace seamline

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "compute/core/project.h"
+#include "compute/device/buffer.h"
+#include "kernels/stitch/list_layers.h"
+
+namespace seamline {
+
+/// A camera that takes part in a stitch, with what its footage means for the plan.
+struct Participant {
+  int camera = 0;  ///< In the project.
+  /// As in kernels::PlannedCamera.
+  std::array<kernels::Vec2<float>, 2> density;
+  int top_level = 0;
+  double gamma = 0;  ///< From the blended signal to linear light.
+  bool operator==(const Participant&) const = default;
+};
+
+/// Builds the tile plan (kernels/stitch/plan.h) on a device, and keeps it until the geometry changes.
+class Planner {
+ public:
+  explicit Planner(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+
+  /// The plan's cameras are the participants, in order. `cell_origin` is where a 4:2:0 target's first
+  /// chroma sample lies, and absent for other targets. Work may be left on the queue.
+  const kernels::Plan& update(Queue& queue, const Project& project, const Output& output, Rational time,
+                              std::span<const Participant> participants,
+                              std::optional<kernels::Vec2<float>> cell_origin);
+
+  [[nodiscard]] Extent tiles() const;
+  /// How many levels of the first plane (set 0), or of the others (set 1), the plan samples.
+  [[nodiscard]] int levels(int set) const;
+
+ private:
+  /// All that a plan depends on, at one time.
+  struct Key {
+    std::vector<Participant> participants;
+    std::vector<Camera> cameras;
+    kernels::View<float> view;
+    double stitch_distance_metres = 0;
+    float feather = 0;
+    std::optional<kernels::Vec2<float>> cell_origin;
+    bool operator==(const Key&) const = default;
+  };
+
+  void describe_cameras(Queue& queue, const Project& project, Rational time,
+                        std::span<const Participant> participants);
+  void list_layers(Queue& queue);
+  void bake_tables(Queue& queue);
+
+  std::shared_ptr<Device> device_;
+  std::optional<Key> key_;
+  kernels::Plan plan_;
+  kernels::PlanTotals totals_;
+  Buffer<kernels::PlannedCamera> cameras_;
+  Buffer<kernels::Polygon> polygons_;
+  Buffer<kernels::Vec2<float>> polygon_points_;
+  Buffer<kernels::PlanTotals> counters_;
+  Buffer<kernels::Tile> tiles_;
+  Buffer<kernels::Layer> layers_;
+  Buffer<kernels::ListLayers::Candidate> candidates_;
+  Buffer<int> tabled_layers_;
+  Buffer<float> points_;
+  Buffer<std::uint16_t> weights_;
+};
+
+}  // namespace seamline

@@ -1,0 +1,66 @@
+#include "compute/stitch/shading.h"
+
+#include <glm/exponential.hpp>
+#include <glm/gtx/matrix_operation.hpp>
+#include <glm/matrix.hpp>
+
+#include "compute/stitch/target.h"
+
+namespace seamline {
+
+ColourSpec blended_colour(std::span<const Image> frames, const ColourSpec& target) {
+  std::optional<ColourSpec> common;
+  bool unbounded = false;
+  for (const Image& frame : frames) {
+    if (!frame) continue;
+    ColourSpec own = target;
+    // Linear light is encoded first: blending it in 16 bits would band the shadows.
+    if (frame.format().colour.transfer != Transfer::linear) {
+      own.transfer = frame.format().colour.transfer;
+      own.primaries = frame.format().colour.primaries;
+    }
+    common = !common || own == common ? own : target;
+    unbounded |= describe(frame.format().pixels).is_float();
+  }
+  ColourSpec blended = common.value_or(target);
+  // Float footage keeps its highlights on the way to a float output.
+  if (unbounded && blended.transfer == Transfer::linear) blended.transfer = Transfer::pq;
+  return blended;
+}
+
+double gamma_of(const Correction& correction, Transfer transfer) {
+  // The power that PQ follows around reference white. HLG is close to SDR below it.
+  constexpr double kPqGamma = 5.5;
+  return transfer == Transfer::linear ? 1 : transfer == Transfer::pq ? kPqGamma : correction.gamma;
+}
+
+kernels::Shading shading_of(const Correction& correction, Rational time, const ImageFormat& source,
+                            const ImageFormat& target) {
+  const PixelFormatInfo& info = describe(source.pixels);
+  const Encoding from = encoding_of(source.pixels, source.colour);
+  const Encoding to = encoding_of(target.pixels, target.colour);
+  const glm::dvec3 light = glm::dvec3(correction.red_gain.at(time), 1, correction.blue_gain.at(time)) *
+                           std::exp2(correction.exposure_stops.at(time));
+  const glm::dvec3 gains = glm::pow(light, glm::dvec3(1 / gamma_of(correction, target.colour.transfer)));
+  glm::dmat3 per_code = to.code_from_rgb * glm::diagonal3x3(gains) * glm::inverse(from.code_from_rgb) /
+                        static_cast<double>(describe(target.pixels).full_scale());
+  const bool grey = info.component_count == 1;
+  if (grey) per_code[1] = per_code[2] = glm::dvec3(0);
+  const glm::dvec3 offset = per_code * -from.black;
+  const double codes_per_sample = std::ldexp((1 << 8 * info.bytes) - 1, -info.shift);
+
+  kernels::Shading shading{.grey = grey, .vignetted = correction.vignetting != Correction{}.vignetting};
+  const std::array rows = stored_order(target.pixels);
+  const std::array columns = stored_order(source.pixels);
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 3; ++column) {
+      const double term = per_code[columns.at(column)][rows.at(row)] * codes_per_sample;
+      shading.matrix[row][column] = static_cast<float>(term);
+      if ((row == 0) != (column == 0) && std::abs(term) > 1e-7) shading.mixes = 1;
+    }
+    shading.matrix[row][3] = static_cast<float>(offset[rows.at(row)]);
+  }
+  return shading;
+}
+
+}  // namespace seamline

@@ -1,0 +1,87 @@
+// What a back end hands to a TileKernel. A patch is a share of one tile: a band of it on the CPU, 4x2
+// pixels on CUDA. It has `tile_x` and `tile_y`, and grid<1>() and grid<2>() give its pixels and its
+// 2x2 cells. A grid has kRows x kColumns values of its lane type, Float, and offers:
+//
+//   x(column), y(row)        A value's place in the tile, counted in the grid's own steps.
+//   load(table, i)           Value i of a row-major table that covers the tile: floats or 16-bit codes.
+//   save(table, i, value)    The reverse, for codes; it rounds.
+//   sample<kTaps>(planes, at, nudge, share, sums)
+//                            Adds `share` times the filtered samples at `at` + `nudge` to the sums of one
+//                            or two planes. Samples run from 0 to 1 over their storage type.
+//   store<Sample, kChannels>(canvas, value)
+//                            Writes value(i, channel), clamped to 0..1, as interleaved samples.
+//
+// The patch itself has enlarged(cells, i), which gives each pixel its cell's value, and
+// averaged(pixels, i), the mean over each cell.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/lane.h"
+#include "kernels/shape.h"
+#include "kernels/vector.h"
+
+namespace seamline::kernels {
+
+/// Uninitialised, like a plain array.
+template <class Grid>
+struct Values {
+  typename Grid::Float at[Grid::kRows * Grid::kColumns];
+
+  SEAMLINE_INLINE auto& operator[](int i) { return at[i]; }
+  SEAMLINE_INLINE const auto& operator[](int i) const { return at[i]; }
+};
+
+/// Calls `visit(i)` for each of a grid's values.
+template <class Grid, class Visit>
+SEAMLINE_INLINE void each(const Grid& /*grid*/, const Visit& visit) {
+  SEAMLINE_UNROLL
+  for (int i = 0; i < Grid::kRows * Grid::kColumns; ++i) visit(i);
+}
+
+template <class Grid>
+SEAMLINE_INLINE void fill(Values<Grid>& values, float value) {
+  SEAMLINE_UNROLL
+  for (auto& entry : values.at) entry = value;
+}
+
+/// Places in a camera's picture.
+template <class Grid>
+struct Points {
+  Values<Grid> x, y;
+};
+
+/// One plane, or two of one size, of a picture that is sampled. Edges clamp.
+struct alignas(16) Planes {
+  Vec2<float> scale, offset;  ///< Sample position = a camera's pixel * scale + offset.
+  std::uint64_t textures[2];
+  const std::uint8_t* data[2];
+  int strides[2];
+  int width, height;
+  int sample_bytes;
+  int interleaved;  ///< Both lie in the first, in turn. Only on CUDA.
+};
+
+/// A plane that is written, padded to whole tiles; or, on CUDA, the six faces of a 3x2 cube.
+struct Canvas {
+  std::uint8_t* data;
+  int stride;
+  float top;  ///< The code that stands for 1.
+  int shift;  ///< Unused bits below a code.
+  int face_size;
+  std::uint64_t faces[6];
+};
+
+/// The weights of the four samples around a point that lies `fraction` past the second. This is the
+/// cubic of Hugin and OpenCV, with a slope of -0.75 at the nearest samples.
+template <class Float>
+SEAMLINE_INLINE void cubic_weights(const Float& fraction, Float (&weights)[4]) {
+  const Float rest = Float(1.0F) - fraction;
+  const Float lobes = fraction * rest * Float(-0.75F);
+  weights[0] = lobes * rest;
+  weights[3] = lobes * fraction;
+  weights[2] = fraction * fraction * (Float(3.0F) - Float(2.0F) * fraction) - weights[0];
+  weights[1] = Float(1.0F) - lobes - weights[2];
+}
+
+}  // namespace seamline::kernels

@@ -1,0 +1,171 @@
+// The tile plan: for each tile of the output, the cameras that show in it (its layers), where each is
+// sampled, and with what weight. It holds for as long as the geometry does.
+#pragma once
+
+#include "kernels/camera.h"
+#include "kernels/patch.h"
+#include "kernels/projection.h"
+#include "kernels/stitch/coverage.h"
+
+namespace seamline::kernels {
+
+/// A table has an entry for each pixel of a tile, then one for each 2x2 cell.
+inline constexpr int kTableEntries = kTilePixels + kTilePixels / 4;
+/// A weight table's code for 1. Vignetting gains are folded in, and so stay under 8.
+inline constexpr float kWeightUnit = 8192;
+inline constexpr float kMostGain = 7.9F;
+inline constexpr int kNone = -1;
+inline constexpr float kTileMiddle = (kTileSize - 1) / 2.0F;
+
+/// A smooth quantity over a tile: quadratic in x and in y, which count pixels from the tile's middle.
+struct Field {
+  float terms[3][3];  ///< [power of y][power of x]
+
+  /// Through values at the tile's corner pixels, the middles of its sides and its middle, in reading order.
+  static SEAMLINE_INLINE Field through(const float (&nodes)[9]) {
+    Field field{};
+    for (int i = 0; i < 3; ++i)
+      fit(nodes[3 * i], nodes[3 * i + 1], nodes[3 * i + 2], field.terms[i][0], field.terms[i][1],
+          field.terms[i][2]);
+    for (int i = 0; i < 3; ++i)
+      fit(field.terms[0][i], field.terms[1][i], field.terms[2][i], field.terms[0][i], field.terms[1][i],
+          field.terms[2][i]);
+    return field;
+  }
+
+  template <class Float>
+  struct Row {
+    Float constant, slope, curve;
+    SEAMLINE_INLINE Float operator()(const Float& x) const { return constant + x * (slope + x * curve); }
+  };
+  template <class Float>
+  [[nodiscard]] SEAMLINE_INLINE Row<Float> row(const Float& y) const {
+    const auto term = [&](int i)
+                          SEAMLINE_LAMBDA { return terms[0][i] + y * (terms[1][i] + y * terms[2][i]); };
+    return {term(0), term(1), term(2)};
+  }
+
+ private:
+  static SEAMLINE_INLINE void fit(float before, float middle, float after, float& constant, float& slope,
+                                  float& curve) {
+    constant = middle;
+    slope = (after - before) * (0.5F / kTileMiddle);
+    curve = ((after - middle) + (before - middle)) * (0.5F / (kTileMiddle * kTileMiddle));
+  }
+};
+
+/// How planes are sampled without aliasing where an output sample spans several of theirs.
+struct Minification {
+  int level = 0;     ///< Each level halves the planes.
+  float spread = 0;  ///< If above 0, four taps are averaged, this many output pixels each way.
+};
+
+struct alignas(16) Layer {
+  int camera;
+  int points;                    ///< Its table of exact places, or kNone if the fields give them.
+  int weights;                   ///< Its table of weights, or kNone if it fills the tile alone.
+  int shows;                     ///< 0 if its weights all came out as 0.
+  Minification minification[2];  ///< For the first plane, and for the other two.
+  Vec2<float> per_x, per_y;      ///< A step of one output pixel, in the camera's picture.
+  Field x, y;
+  Field gain;  ///< Against vignetting; only without a table of weights.
+  int tile;
+};
+
+struct alignas(8) Tile {
+  int first_layer, layer_count;
+};
+
+struct Vignetting {
+  Vec2<float> centre;
+  float per_square_pixel = 0;
+  float terms[4]{};
+  float exponent = 0;  ///< From the falloff in linear light to a gain on the signal; 0 if there is none.
+
+  [[nodiscard]] SEAMLINE_INLINE float gain(Vec2<float> pixel) const {
+    if (exponent == 0) return 1;
+    const Vec2<float> offset = pixel - centre;
+    const float q = dot(offset, offset) * per_square_pixel;
+    return lesser(powf(greater(terms[0] + q * (terms[1] + q * (terms[2] + q * terms[3])), 1e-6F), exponent),
+                  kMostGain);
+  }
+};
+
+/// All that planning needs of one camera.
+struct PlannedCamera {
+  Camera<float> geometry;
+  Region region;
+  Vignetting vignetting;
+  /// The camera sees nothing of a tile whose nodes all have a lower cosine with its axis.
+  float least_cosine = -2;
+  /// Samples per pixel of the picture: for the first plane, and for the other two.
+  Vec2<float> density[2];
+  int top_level = 0;
+};
+
+struct PlanTotals {
+  int layers = 0, point_tables = 0, weight_tables = 0;
+  unsigned levels[2]{};  ///< A bit for each level in use, as Layer::minification.
+};
+
+struct Plan {
+  View<float> view;
+  const PlannedCamera* cameras = nullptr;
+  int camera_count = 0;
+  Masks masks;
+  float feather = kHardFeather;
+  /// The output's second and third components are sampled once per 2x2 cell, at this place in it.
+  int subsampled = 0;
+  Vec2<float> cell_origin;
+
+  int tiles_across = 0;
+  Tile* tiles = nullptr;
+  Layer* layers = nullptr;
+  float* points = nullptr;  ///< Each table has all x, all y, then all vignetting gains.
+  std::uint16_t* weights = nullptr;
+
+  [[nodiscard]] SEAMLINE_INLINE float* point_table(const Layer& layer, int part) const {
+    return points + (static_cast<std::ptrdiff_t>(layer.points) * 3 + part) * kTableEntries;
+  }
+  [[nodiscard]] SEAMLINE_INLINE std::uint16_t* weight_table(const Layer& layer) const {
+    return weights + static_cast<std::ptrdiff_t>(layer.weights) * kTableEntries;
+  }
+
+  /// Where a grid's entries start in a table.
+  template <class Grid>
+  static constexpr int kFirstEntry = Grid::kSide == kTileSize ? 0 : kTilePixels;
+
+  template <class Grid>
+  SEAMLINE_INLINE void evaluate(const Grid& grid, const Field& field, Values<Grid>& values) const {
+    constexpr float kStep = kTileSize / Grid::kSide;
+    const Vec2<float> first =
+        (kStep == 1 ? Vec2<float>{} : cell_origin) - Vec2<float>{kTileMiddle, kTileMiddle};
+    const Field local = field;
+    SEAMLINE_UNROLL
+    for (int r = 0; r < Grid::kRows; ++r) {
+      const auto row = local.row(grid.y(r) * kStep + first.y);
+      SEAMLINE_UNROLL
+      for (int c = 0; c < Grid::kColumns; ++c)
+        values[r * Grid::kColumns + c] = row(grid.x(c) * kStep + first.x);
+    }
+  }
+
+  /// Part 0, 1 or 2 of a layer (x, y or gain), from its table if it has one.
+  template <class Grid>
+  SEAMLINE_INLINE void evaluate(const Grid& grid, const Layer& layer, int part, Values<Grid>& values) const {
+    if (layer.points == kNone) {
+      evaluate(grid, part == 0 ? layer.x : part == 1 ? layer.y : layer.gain, values);
+    } else {
+      const float* table = point_table(layer, part) + kFirstEntry<Grid>;
+      each(grid, [&](int i) SEAMLINE_LAMBDA { values[i] = grid.load(table, i); });
+    }
+  }
+
+  template <class Grid>
+  SEAMLINE_INLINE void locate(const Grid& grid, const Layer& layer, Points<Grid>& at) const {
+    evaluate(grid, layer, 0, at.x);
+    evaluate(grid, layer, 1, at.y);
+  }
+};
+
+}  // namespace seamline::kernels

@@ -1,0 +1,194 @@
+// The frame's one pass: samples each layer's own planes, corrects their colour, blends, and stores in the
+// target's format, rounding once.
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/stitch/plan.h"
+
+namespace seamline::kernels {
+
+/// How one camera's samples become the target's components, both from 0 to 1, with the target's black at 0.
+struct alignas(16) Shading {
+  float matrix[3][4];   ///< The last column is an offset.
+  int first_planes[2];  ///< Level 0, in Frame::planes, of the first component and of the others.
+  int grey;             ///< There is no second set.
+  int mixes;            ///< The first component depends on the others, or they on it.
+  int vignetted;
+};
+
+enum class TargetLayout {
+  planar,       ///< Three canvases.
+  semi_planar,  ///< Two, when subsampled: the second holds two components in turn.
+  packed,       ///< One, when not: three components and alpha.
+};
+
+struct Target {
+  TargetLayout layout = TargetLayout::planar;
+  int sample_bytes = 1;
+  float black[3]{};
+  Canvas canvases[3]{};
+};
+
+struct Frame {
+  Plan plan;
+  const Shading* shadings = nullptr;  ///< One for each of the plan's cameras.
+  const Planes* planes = nullptr;
+  Target target;
+};
+
+/// kTaps is 2 for bilinear and 4 for bicubic. kSubsampled targets are 4:2:0.
+template <int kTaps, bool kSubsampled>
+struct StitchTiles : Frame, TileKernel {
+  template <class Patch>
+  SEAMLINE_INLINE void operator()(const Patch& patch) const {
+    const auto pixels = patch.template grid<1>();
+    const auto cells = patch.template grid < kSubsampled ? 2 : 1 > ();
+    using Pixels = std::remove_const_t<decltype(pixels)>;
+    using Cells = std::remove_const_t<decltype(cells)>;
+    Sums<Pixels, Cells> sums;
+    fill(sums.first, target.black[0]);
+    fill(sums.others[0], target.black[1]);
+    fill(sums.others[1], target.black[2]);
+    if constexpr (!kSubsampled) fill(sums.weight, 0);
+
+    const Tile tile = plan.tiles[patch.tile_y * plan.tiles_across + patch.tile_x];
+    for (int n = 0; n < tile.layer_count; ++n) {
+      const Layer& layer = plan.layers[tile.first_layer + n];
+      if (!layer.shows) continue;
+      const Shading& shading = shadings[layer.camera];
+      Values<Pixels> first[1];
+      Values<Cells> others[2];
+      Points<Pixels> at;
+      plan.locate(pixels, layer, at);
+      sample(pixels, layer, shading, 0, at, first);
+      if constexpr (kSubsampled) {
+        Points<Cells> cell_at;
+        plan.locate(cells, layer, cell_at);
+        sample(cells, layer, shading, 1, cell_at, others);
+      } else {
+        sample(pixels, layer, shading, 1, at, others);
+      }
+      add(patch, pixels, cells, layer, shading, first[0], others, sums);
+    }
+    target.sample_bytes == 1 ? store<std::uint8_t>(pixels, cells, sums)
+                             : store<std::uint16_t>(pixels, cells, sums);
+  }
+
+ private:
+  template <class Pixels, class Cells>
+  struct Sums {
+    Values<Pixels> first;
+    Values<Cells> others[2];
+    Values<Pixels> weight;
+  };
+
+  template <class Grid, int kPlanes>
+  SEAMLINE_INLINE void sample(const Grid& grid, const Layer& layer, const Shading& shading, int set,
+                              const Points<Grid>& at, Values<Grid> (&samples)[kPlanes]) const {
+    SEAMLINE_UNROLL
+    for (auto& plane : samples) fill(plane, 0);
+    if (set == 1 && shading.grey) return;
+    const Minification minification = layer.minification[set];
+    const Planes& source = planes[shading.first_planes[set] + minification.level];
+    const bool spread = minification.spread > 0;
+    for (int tap = 0; tap < (spread ? 4 : 1); ++tap) {
+      const Vec2<float> nudge = layer.per_x * (tap % 2 == 0 ? minification.spread : -minification.spread) +
+                                layer.per_y * (tap < 2 ? minification.spread : -minification.spread);
+      grid.template sample<kTaps>(source, at, nudge, spread ? 0.25F : 1.0F, samples);
+    }
+  }
+
+  /// Calls `visit(i, weight)` with the layer's weight, times its vignetting gain, at each of the grid's
+  /// values.
+  template <class Grid, class Visit>
+  SEAMLINE_INLINE void weighted(const Grid& grid, const Layer& layer, const Shading& shading,
+                                const Visit& visit) const {
+    using Float = typename Grid::Float;
+    if (layer.weights != kNone) {
+      const std::uint16_t* table = plan.weight_table(layer) + Plan::kFirstEntry<Grid>;
+      each(grid, [&](int i) SEAMLINE_LAMBDA { visit(i, grid.load(table, i) * (1 / kWeightUnit)); });
+    } else if (shading.vignetted) {
+      Values<Grid> gains;
+      plan.evaluate(grid, layer.gain, gains);
+      each(grid, [&](int i) SEAMLINE_LAMBDA { visit(i, gains[i]); });
+    } else {
+      each(grid, [&](int i) SEAMLINE_LAMBDA { visit(i, Float(1.0F)); });
+    }
+  }
+
+  template <class Patch, class Pixels, class Cells>
+  SEAMLINE_INLINE void add(const Patch& patch, const Pixels& pixels, const Cells& cells, const Layer& layer,
+                           const Shading& shared, const Values<Pixels>& first, Values<Cells> (&others)[2],
+                           Sums<Pixels, Cells>& sums) const {
+    using Float = typename Pixels::Float;
+    const Shading shading = shared;
+    const auto from_others = [&](int row, int i) SEAMLINE_LAMBDA {
+      return others[0][i] * shading.matrix[row][1] +
+             (others[1][i] * shading.matrix[row][2] + shading.matrix[row][3]);
+    };
+    if constexpr (kSubsampled) {
+      // Luma and chroma meet cell by cell, and only if a gain or a change of matrix mixes them.
+      Values<Cells> to_first;
+      weighted(cells, layer, shading, [&](int i, const Float& weight) SEAMLINE_LAMBDA {
+        Float mean = 0.0F;
+        if (shading.mixes) {
+          mean = patch.averaged(first, i);
+          to_first[i] = from_others(0, i);
+        }
+        SEAMLINE_UNROLL
+        for (int c = 0; c < 2; ++c) {
+          sums.others[c][i] =
+              sums.others[c][i] + (mean * shading.matrix[c + 1][0] + from_others(c + 1, i)) * weight;
+        }
+      });
+      weighted(pixels, layer, shading, [&](int i, const Float& weight) SEAMLINE_LAMBDA {
+        const Float rest = shading.mixes ? patch.enlarged(to_first, i) : Float(shading.matrix[0][3]);
+        sums.first[i] = sums.first[i] + (first[i] * shading.matrix[0][0] + rest) * weight;
+      });
+    } else {
+      weighted(pixels, layer, shading, [&](int i, const Float& weight) SEAMLINE_LAMBDA {
+        const auto component = [&](int row) SEAMLINE_LAMBDA {
+          return (first[i] * shading.matrix[row][0] + from_others(row, i)) * weight;
+        };
+        sums.first[i] = sums.first[i] + component(0);
+        sums.others[0][i] = sums.others[0][i] + component(1);
+        sums.others[1][i] = sums.others[1][i] + component(2);
+        sums.weight[i] = sums.weight[i] + weight;
+      });
+    }
+  }
+
+  template <class Sample, class Pixels, class Cells>
+  SEAMLINE_INLINE void store(const Pixels& pixels, const Cells& cells,
+                             const Sums<Pixels, Cells>& sums) const {
+    if constexpr (!kSubsampled) {
+      if (target.layout == TargetLayout::packed) {
+        pixels.template store<Sample, 4>(target.canvases[0], [&](int i, int c) SEAMLINE_LAMBDA {
+          // Any weight at all makes a pixel opaque.
+          return c == 0   ? sums.first[i]
+                 : c == 3 ? sums.weight[i] * kWeightUnit
+                          : sums.others[c == 1 ? 0 : 1][i];
+        });
+        return;
+      }
+    }
+    pixels.template store<Sample, 1>(target.canvases[0],
+                                     [&](int i, int /*c*/) SEAMLINE_LAMBDA { return sums.first[i]; });
+    if constexpr (kSubsampled) {
+      if (target.layout == TargetLayout::semi_planar) {
+        cells.template store<Sample, 2>(target.canvases[1],
+                                        [&](int i, int c) SEAMLINE_LAMBDA { return sums.others[c][i]; });
+        return;
+      }
+    }
+    SEAMLINE_UNROLL
+    for (int plane = 0; plane < 2; ++plane) {
+      cells.template store<Sample, 1>(target.canvases[plane + 1], [&](int i, int /*c*/) SEAMLINE_LAMBDA {
+        return sums.others[plane][i];
+      });
+    }
+  }
+};
+
+}  // namespace seamline::kernels
