@@ -1,4 +1,6 @@
 seamline_library(document
-  SOURCES document.cpp history.cpp job_runner.cpp
-  PUBLIC seamline_core Qt6::Core)
+  SOURCES camera_edits.cpp document.cpp footage_files.cpp history.cpp job_runner.cpp loader.cpp
+    recovery.cpp timecode.cpp
+  PUBLIC seamline_core Qt6::Core
+  PRIVATE seamline_demo seamline_jobs seamline_project)
 set_target_properties(seamline_document PROPERTIES AUTOMOC ON)

@@ -4,8 +4,15 @@
 
 #include "app/document/paths.h"
 #include "compute/core/error.h"
+#include "compute/project/project_file.h"
 
 namespace seamline {
+
+std::int64_t stamp_of(const std::filesystem::path& file) {
+  std::error_code missing;
+  const auto time = last_write_time(file, missing);
+  return missing ? 0 : time.time_since_epoch().count();
+}
 
 Document::Document(QObject* parent) : QObject(parent), saved_(history_.current()) {}
 
@@ -70,13 +77,22 @@ bool Document::modified() const {
   return origin_.unsaved || project() != *saved_;
 }
 
+bool Document::is_blank() const {
+  return origin_.path().empty() && !origin_.unsaved && project().cameras.empty() && !history_.can_undo();
+}
+
 QString Document::name() const {
-  const std::filesystem::path& file = origin_.file.empty() ? origin_.imported : origin_.file;
-  return file.empty() ? tr("Untitled") : to_text(file.stem());
+  return origin_.path().empty() ? tr("Untitled") : to_text(origin_.path().stem());
+}
+
+bool Document::file_was_changed() const {
+  const std::int64_t stamp = stamp_of(origin_.file);
+  return stamp != 0 && stamp != origin_.stamp;
 }
 
 void Document::save_as(const std::filesystem::path& file) {
-  origin_ = {.file = file};
+  save_project(project(), file);
+  origin_ = {.file = file, .stamp = stamp_of(file)};
   saved_ = snapshot();
   emit state_changed();
 }

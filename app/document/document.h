@@ -13,7 +13,13 @@ struct Origin {
   std::filesystem::path file;      ///< The .seamline file that Save writes; empty if it has none yet.
   std::filesystem::path imported;  ///< Another program's project that it was read from, and never writes.
   bool unsaved = false;            ///< True if no file holds the project as it is.
+  std::int64_t stamp = 0;          ///< stamp_of(file) when it was read or written.
+
+  [[nodiscard]] const std::filesystem::path& path() const { return file.empty() ? imported : file; }
 };
+
+/// Changes whenever the file does; 0 if there is none.
+[[nodiscard]] std::int64_t stamp_of(const std::filesystem::path& file);
 
 /// The open project, with its undo steps and what the user is looking at. The project is always valid.
 /// GUI thread only; hand snapshot() to other threads.
@@ -46,8 +52,12 @@ class Document : public QObject {
   [[nodiscard]] const Origin& origin() const { return origin_; }
   /// True if the project differs from what was last opened or saved.
   [[nodiscard]] bool modified() const;
+  /// True while no project is open. One that has lost all its cameras is still open.
+  [[nodiscard]] bool is_blank() const;
   /// For the title bar, without a suffix.
   [[nodiscard]] QString name() const;
+  /// True if saving would undo what another program has since written to the project's file.
+  [[nodiscard]] bool file_was_changed() const;
   /// Throws Error, and then the file and the document are as they were.
   void save_as(const std::filesystem::path& file);
 

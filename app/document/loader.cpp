@@ -1,0 +1,178 @@
+#include "app/document/loader.h"
+
+#include <QFileInfo>
+#include <algorithm>
+
+#include "app/document/footage_files.h"
+#include "app/document/paths.h"
+#include "compute/demo/demo.h"
+#include "compute/jobs/new_project.h"
+#include "compute/jobs/sound.h"
+#include "compute/media/find_sources.h"
+#include "compute/media/source_info.h"
+#include "compute/project/project_file.h"
+
+namespace seamline {
+
+namespace fs = std::filesystem;
+
+struct Loader::Loaded {
+  Project project;
+  std::vector<std::string> notes;
+  Origin origin;
+  bool is_demo = false;
+};
+
+namespace {
+
+std::vector<fs::path> to_paths(const QStringList& files) {
+  std::vector<fs::path> paths;
+  for (const QString& file : files) paths.push_back(to_path(QFileInfo(file).absoluteFilePath()));
+  return paths;
+}
+
+QStringList to_lines(const std::vector<std::string>& notes) {
+  QStringList lines;
+  for (const std::string& note : notes) lines << QString::fromStdString(note);
+  return lines;
+}
+
+/// Footage becomes cameras, of `open` or else of a new project, and a sound file becomes the sound.
+ImportedProject with_files(const std::optional<Project>& open, std::vector<fs::path> paths) {
+  const auto is_sound = [](const fs::path& path) { return is_sound_file(to_text(path)); };
+  const auto found = std::ranges::find_if(paths, is_sound);
+  const fs::path sound = found == paths.end() ? fs::path() : *found;
+  if (std::erase_if(paths, is_sound) > 1) {
+    throw Error("{} is one of several sound files among these, and a project takes one", sound.string());
+  }
+  if (!open && paths.empty()) throw Error("{} is only sound; add footage first", sound.string());
+
+  const ImportOptions options{.keep_undescribed_raw = true};
+  ImportedProject made = open ? add_inputs(*open, paths, options) : new_project(paths, options);
+  if (sound.empty()) return made;
+  made.project.sound = {.choice = SoundChoice::file, .file = sound};
+  std::ignore = sound_source(made.project);  // which throws if it cannot be heard
+  made.notes.push_back(fmt::format("the sound now comes from {}", sound.filename().string()));
+  return made;
+}
+
+/// Unlike fs::exists(), this knows a sequence's pattern.
+bool is_present(const Source& source) {
+  try {
+    const std::vector<fs::path> files = files_of(source);
+    return !files.empty() &&
+           std::ranges::all_of(files, [](const fs::path& file) { return fs::exists(file); });
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+/// The source as it would be if all that lay around `from` now lay around `to`.
+Source moved(Source source, const fs::path& from, const fs::path& to) {
+  for (fs::path& file : source.files) file = (to / file.lexically_relative(from)).lexically_normal();
+  return source;
+}
+
+}  // namespace
+
+Loader::Loader(Document& document, JobRunner& jobs, QObject* parent)
+    : QObject(parent), document_(document), jobs_(jobs) {}
+
+bool Loader::is_project(const QString& file) {
+  return is_project_file(to_path(file));
+}
+
+void Loader::open(const QStringList& files) {
+  replace_document(tr("Opening"), [paths = to_paths(files)](const Progress&) -> Loaded {
+    const auto project = std::ranges::find_if(paths, is_project_file);
+    if (project == paths.end()) {
+      ImportedProject made = with_files(std::nullopt, paths);
+      return {std::move(made.project), std::move(made.notes), {.unsaved = true}};
+    }
+    if (std::ranges::count_if(paths, is_project_file) > 1) {
+      throw Error("{} is one of several projects among these files; open one at a time", project->string());
+    }
+    const std::int64_t stamp = stamp_of(*project);
+    OpenedProject opened = open_project(*project);
+    if (paths.size() > 1) {
+      opened.notes.push_back(
+          fmt::format("{} names its own footage, so the files that came with it were not added",
+                      project->filename().string()));
+    }
+    return {std::move(opened.project), std::move(opened.notes),
+            opened.imported ? Origin{.imported = *project} : Origin{.file = *project, .stamp = stamp}};
+  });
+}
+
+void Loader::open_demo(const QString& folder) {
+  replace_document(tr("Filming the demo"), [folder = to_path(folder)](const Progress& progress) -> Loaded {
+    const fs::path file = folder / demo::kProjectName;
+    if (!fs::exists(file) || !std::ranges::all_of(open_project(file).project.sources, is_present)) {
+      demo::write(folder, {.overwrite = true}, progress);
+    }
+    return {.project = open_project(file).project, .origin = {.imported = file}, .is_demo = true};
+  });
+}
+
+void Loader::add(const QStringList& files) {
+  edit_document(tr("Adding footage"), tr("Add footage"), [paths = to_paths(files)](const Project& project) {
+    ImportedProject made = with_files(project, paths);
+    return Loaded{std::move(made.project), std::move(made.notes)};
+  });
+}
+
+void Loader::relink(int source, const QString& file) {
+  const Source before = document_.project().sources.at(source);
+  edit_document(tr("Relinking"), tr("Relink"), [before, paths = to_paths({file})](const Project& project) {
+    Loaded result{project};
+    std::vector<Source>& sources = result.project.sources;
+    const auto chosen = std::ranges::find(sources, before);
+    if (chosen == sources.end()) return result;
+    const fs::path from = before.files.front().parent_path();
+    const fs::path to = paths.front().parent_path();
+    // The old names cover every chapter, and a sequence of which the user could pick only one picture.
+    const Source same_names = moved(before, from, to);
+    if (is_present(same_names) && std::ranges::count(files_of(same_names), paths.front()) > 0) {
+      *chosen = same_names;
+    } else {
+      // A file of a lens pair brings its partner, which may come first.
+      for (const FoundSource& found : find_sources(paths, before.format).sources) {
+        if (std::ranges::count(found.source.files, paths.front()) > 0) chosen->files = found.source.files;
+      }
+    }
+    if (!is_raw(*chosen)) std::ignore = probe(*chosen);
+    for (Source& other : sources) {
+      if (!is_present(other) && is_present(moved(other, from, to))) other = moved(other, from, to);
+    }
+    return result;
+  });
+}
+
+void Loader::replace_document(const QString& title, const std::function<Loaded(const Progress&)>& load) {
+  if (opening_) opening_->cancel();
+  opening_ = jobs_.start(title, load, this, [this](Loaded loaded) {
+    document_.reset(std::move(loaded.project), loaded.origin);
+    emit opened();
+    if (loaded.is_demo) emit demo_opened();
+    if (!loaded.notes.empty()) emit noted(to_lines(loaded.notes));
+  });
+  // The user agreed to leave the project as it was then, not to lose what they have done since.
+  connect(&document_, &Document::changed, opening_, &Job::cancel);
+}
+
+void Loader::edit_document(const QString& title, const QString& step,
+                           const std::function<Loaded(const Project&)>& change) {
+  const Document::Snapshot before = document_.snapshot();
+  const auto apply = [=, this](Loaded loaded) {
+    // Start again, or an edit made in the meantime would be lost.
+    if (document_.snapshot() != before) return edit_document(title, step, change);
+    document_.end_gesture();
+    document_.edit(step, [&](Project& project) { project = std::move(loaded.project); });
+    if (!loaded.notes.empty()) emit noted(to_lines(loaded.notes));
+  };
+  const Job* job = jobs_.start(
+      title, [=](const Progress&) { return change(*before); }, this, apply);
+  connect(&document_, &Document::was_reset, job, &Job::cancel);
+}
+
+}  // namespace seamline

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QPointer>
+#include <QStringList>
+
+#include "app/document/document.h"
+#include "app/document/job_runner.h"
+
+namespace seamline {
+
+/// Brings projects and footage into the document. The reading is done by jobs, whose failure leaves the
+/// document as it was. Opening does not ask about unsaved work: the window does that first.
+class Loader : public QObject {
+  Q_OBJECT
+
+ public:
+  Loader(Document& document, JobRunner& jobs, QObject* parent = nullptr);
+
+  /// One project, or the footage for a new one. It supersedes any opening that is under way.
+  void open(const QStringList& files);
+  /// Writes the demo into `folder` unless it is there already, and opens it. Save never changes it.
+  void open_demo(const QString& folder);
+  /// Adds footage, or a sound file, to the open project, as one undo step.
+  void add(const QStringList& files);
+  /// Points a source at another file. Other missing files that have moved the same way follow.
+  void relink(int source, const QString& file);
+
+  [[nodiscard]] static bool is_project(const QString& file);
+
+ signals:
+  void opened();
+  void demo_opened();
+  /// What the user should know of what was just opened or added.
+  void noted(const QStringList& notes);
+
+ private:
+  struct Loaded;
+  void replace_document(const QString& title, const std::function<Loaded(const Progress&)>& load);
+  void edit_document(const QString& title, const QString& step,
+                     const std::function<Loaded(const Project&)>& change);
+
+  Document& document_;
+  JobRunner& jobs_;
+  QPointer<Job> opening_;
+};
+
+}  // namespace seamline
