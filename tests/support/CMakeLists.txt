@@ -1,3 +1,5 @@
+find_package(TBB REQUIRED)
 seamline_library(test_support
-  SOURCES devices.cpp tools.cpp
-  PUBLIC seamline_device Qt6::Core Qt6::Test)
+  SOURCES devices.cpp scene.cpp tools.cpp
+  PUBLIC seamline_device Qt6::Core Qt6::Test
+  PRIVATE TBB::tbb)

@@ -1,0 +1,3 @@
+seamline_test(stitch_geometry LIBRARIES seamline_stitch)
+seamline_test(stitch_blend LIBRARIES seamline_stitch)
+seamline_test(stitch_signal LIBRARIES seamline_stitch)
