@@ -3,6 +3,7 @@
 #include <QFile>
 #include <QOpenGLContext>
 #include <QOpenGLExtraFunctions>
+#include <QOpenGLFramebufferObject>
 #include <QOpenGLShaderProgram>
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
@@ -93,7 +94,8 @@ void Presenter::draw_layer(Layer layer, const Scene& scene) {
 }
 
 void Presenter::draw(const ViewCamera& view, double pixel_ratio, const Scene& scene) {
-  gl().glClearColor(scene.background.redF(), scene.background.greenF(), scene.background.blueF(), 1);
+  const QColor& background = scene.background;
+  gl().glClearColor(background.redF(), background.greenF(), background.blueF(), background.alphaF());
   gl().glClear(GL_COLOR_BUFFER_BIT);
   gl().glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
   gl().glActiveTexture(GL_TEXTURE0);
@@ -118,6 +120,22 @@ void Presenter::draw(const ViewCamera& view, double pixel_ratio, const Scene& sc
     if (scene.window != nullptr) draw_layer(Layer::window_part, scene);
   }
   gl().glBindVertexArray(0);
+}
+
+std::optional<QColor> Presenter::colour_at(const ViewCamera& view, double pixel_ratio, Scene scene,
+                                           glm::dvec2 point) {
+  if (!probe_) probe_ = std::make_unique<QOpenGLFramebufferObject>(1, 1);
+  if (!probe_->bind()) return std::nullopt;
+  const glm::ivec2 size(glm::round(view.size() * pixel_ratio));
+  const glm::ivec2 pixel(glm::floor(point * pixel_ratio));
+  gl().glViewport(-pixel.x, pixel.y + 1 - size.y, size.x, size.y);
+  scene.background = Qt::transparent;
+  draw(view, pixel_ratio, scene);
+  std::array<std::uint8_t, 4> rgba{};
+  gl().glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, rgba.data());
+  probe_->release();
+  if (rgba[3] == 0) return std::nullopt;
+  return QColor(rgba[0], rgba[1], rgba[2]);
 }
 
 }  // namespace seamline

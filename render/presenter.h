@@ -9,6 +9,7 @@
 #include "render/view_camera.h"
 #include "render/view_mesh.h"
 
+class QOpenGLFramebufferObject;
 class QOpenGLShaderProgram;
 
 namespace seamline {
@@ -38,6 +39,9 @@ class Presenter {
   /// Fills the current viewport, which has `pixel_ratio` pixels for each of the view's. Throws Error if the
   /// driver refuses a shader.
   void draw(const ViewCamera& view, double pixel_ratio, const Scene& scene);
+  /// What draw() would put at a point of the view. Nothing where it would show the background.
+  [[nodiscard]] std::optional<QColor> colour_at(const ViewCamera& view, double pixel_ratio, Scene scene,
+                                                glm::dvec2 point);
 
   /// False where OpenGL runs in software, which can afford one sample a pixel and no more. A cube that is
   /// finer than the screen then shimmers.
@@ -52,6 +56,7 @@ class Presenter {
   unsigned vertex_array_ = 0;
   std::array<unsigned, 2> buffers_{};
   std::array<std::unique_ptr<QOpenGLShaderProgram>, 6> programs_;
+  std::unique_ptr<QOpenGLFramebufferObject> probe_;  ///< Of one pixel.
   std::optional<ViewCamera> meshed_view_;
   double pixel_ratio_ = 1;
   ViewMesh mesh_;

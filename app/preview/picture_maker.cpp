@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <glm/trigonometric.hpp>
+#include <utility>
 
 #include "compute/core/geometry.h"
 

@@ -1,0 +1,29 @@
+// Cameras' rims and masks as lines on the sphere, and on the screen.
+#pragma once
+
+#include <QPolygonF>
+
+#include "compute/core/project.h"
+#include "render/view_camera.h"
+
+namespace seamline {
+
+/// A closed line of unit rays in the panorama's frame. It has a gap where the lens shows nothing.
+using Loop = std::vector<std::optional<glm::dvec3>>;
+
+struct Outline {
+  int camera = 0;
+  std::optional<glm::dvec3> middle;
+  Loop rim;
+  std::vector<Loop> masks;
+};
+
+/// Of the enabled cameras.
+[[nodiscard]] std::vector<Outline> outlines_of(const Project& project, Rational time);
+/// Whether they depend on the time.
+[[nodiscard]] bool outlines_move(const Project& project);
+
+/// The visible parts of a loop, cut wherever the view parts the sphere.
+[[nodiscard]] std::vector<QPolygonF> trace(const Loop& loop, const ViewCamera& view);
+
+}  // namespace seamline

@@ -1,0 +1,347 @@
+#include "ui/viewport/viewport.h"
+
+#include <QCoreApplication>
+#include <QMouseEvent>
+#include <QOpenGLContext>
+#include <QTimer>
+#include <cmath>
+#include <glm/glm.hpp>
+
+#include "app/preview/preview.h"
+#include "compute/core/error.h"
+#include "ui/viewport/display.h"
+#include "ui/viewport/grip.h"
+#include "ui/viewport/overlay.h"
+#include "ui/viewport/view_request.h"
+#include "ui/widgets/theme.h"
+
+namespace seamline {
+namespace {
+
+/// Reading a colour back waits for the GPU, and nobody reads faster.
+constexpr std::chrono::milliseconds kReadoutInterval{60};
+constexpr double kZoomPerNotch = 1.2;
+
+glm::dvec2 point_of(const QSinglePointEvent& event) {
+  return {event.position().x(), event.position().y()};
+}
+
+}  // namespace
+
+struct Viewport::State {
+  struct Press {
+    Qt::MouseButton button = Qt::NoButton;
+    glm::dvec2 last{};
+    std::optional<Grip> grip;  ///< Without one, the drag moves the view.
+    bool dragging = false;
+  };
+
+  State(Viewport& owner, Preview& shown_preview) : self(owner), preview(shown_preview) {}
+
+  /// With the context current. A failure takes the picture's place until the next picture.
+  void use_display(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      failure = error.what();
+      refresh_overlay();
+    }
+  }
+
+  void open_display() {
+    const auto serve = [this] {
+      if (!display) return;
+      self.makeCurrent();
+      display->serve();
+    };
+    failure.clear();
+    use_display([&] {
+      display.emplace(*preview.device(),
+                      [this, serve] { QMetaObject::invokeMethod(&self, serve, Qt::QueuedConnection); });
+      preview.set_canvas(display->canvas());
+    });
+    view_changed();
+  }
+
+  void close_display() {
+    QObject::disconnect(context_watch);
+    if (!display) return;
+    preview.set_request({});
+    preview.set_canvas(nullptr);
+    self.makeCurrent();
+    display.reset();
+    self.doneCurrent();
+  }
+
+  /// At once rather than when painting, which a hidden window never does: the preview needs its cubemaps
+  /// back.
+  void take(const Picture& picture) {
+    if (!display) return;
+    self.makeCurrent();
+    failure.clear();
+    use_display([&] { display->take(picture); });
+    shown = {.project = picture.project, .time = picture.time, .settled = picture.settled};
+    undrawn = true;
+    refresh();
+  }
+
+  void forget_picture() {
+    release();
+    if (display) display->clear();
+    shown = {};
+    refresh();
+  }
+
+  void follow_project() {
+    const ViewCamera before = view;
+    view.set_sources(preview.project() ? source_sizes(*preview.project()) : std::vector<Size>());
+    if (view != before) view_changed();
+    refresh_overlay();
+  }
+
+  void view_changed() {
+    if (display) preview.set_request(request_for(view, self.devicePixelRatioF(), display->filters()));
+    requested_ratio = self.devicePixelRatioF();
+    refresh();
+  }
+
+  void refresh() {
+    self.update();
+    refresh_overlay();
+    ask_for_readout();
+  }
+
+  void refresh_overlay() {
+    // Outlines keep to the picture on show. Crops do not change the sources, so they need not wait for one.
+    const bool sources = view.mode() == ViewMode::sources;
+    const bool outlined = show_outlines || tool == ToolKind::move_camera;
+    const auto project = sources ? preview.project() : outlined ? shown.project : nullptr;
+    overlay->set_content({view, project, shown.time, selected, !show_outlines, failure});
+  }
+
+  void ask_for_readout() {
+    if ((hover || !readout.isEmpty()) && !readout_timer.isActive()) readout_timer.start(kReadoutInterval);
+  }
+
+  void read_out() {
+    QString text;
+    if (hover && display && shown.project) {
+      self.makeCurrent();
+      use_display([&] {
+        const auto colour = display->colour_at(view, self.devicePixelRatioF(), *hover);
+        text = Stage{view, *shown.project, shown.time}.readout(*hover, colour);
+      });
+    }
+    if (std::exchange(readout, text) != text) emit self.readout_changed(text);
+  }
+
+  [[nodiscard]] std::optional<Grip> grip_at(const QMouseEvent& event) const {
+    if (!preview.project()) return std::nullopt;
+    const Stage stage{view, *preview.project(), preview.time()};
+    if (view.mode() == ViewMode::sources) return grip_crop(stage, point_of(event), selected);
+    if (tool != ToolKind::move_camera) return std::nullopt;
+    return grip_camera(stage, point_of(event), selected, event.modifiers().testFlag(Qt::ShiftModifier));
+  }
+
+  void drag_to(glm::dvec2 point) {
+    if (!press->dragging) {
+      constexpr double kSlack = 3;
+      if (glm::distance(point, press->last) < kSlack) return;
+      press->dragging = true;
+      if (press->grip) emit self.gesture_began();
+      self.setCursor(press->grip ? press->grip->cursor : Qt::ClosedHandCursor);
+    }
+    if (!press->grip) {
+      view.drag(std::exchange(press->last, point), point);
+      return view_changed();
+    }
+    const Grip grip = *press->grip;
+    emit self.edit_requested(grip.name, [grip, point, seen = view, time = preview.time()](Project& project) {
+      // A key may have removed it during the drag.
+      if (grip.camera >= std::ssize(project.cameras)) return;
+      grip.move(project.cameras[grip.camera], {seen, project, time}, point);
+    });
+  }
+
+  void release() {
+    const auto ended = std::exchange(press, std::nullopt);
+    if (ended && ended->dragging && ended->grip) emit self.gesture_ended();
+    self.unsetCursor();
+  }
+
+  Viewport& self;
+  Preview& preview;
+  ViewCamera view;
+  double requested_ratio = 1;
+  std::optional<Display> display;
+  QMetaObject::Connection context_watch;
+  Overlay* overlay = new Overlay(&self);
+  Picture shown;  ///< Without its pixels.
+  bool undrawn = false;
+  QString failure;
+
+  ToolKind tool = ToolKind::look;
+  int selected = -1;
+  bool show_outlines = false;
+  bool show_clipping = false;
+  std::optional<Press> press;
+  std::optional<glm::dvec2> hover;
+  QString readout;
+  QTimer readout_timer;
+};
+
+void Viewport::prepare_application() {
+  QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+  QSurfaceFormat format;
+  format.setVersion(3, 3);
+  format.setProfile(QSurfaceFormat::CoreProfile);
+  QSurfaceFormat::setDefaultFormat(format);
+}
+
+Viewport::Viewport(Preview& preview, QWidget* parent)
+    : QOpenGLWidget(parent), state_(std::make_unique<State>(*this, preview)) {
+  setMouseTracking(true);
+  setMinimumSize(160, 90);
+  setContextMenuPolicy(Qt::PreventContextMenu);
+  state_->readout_timer.setSingleShot(true);
+  connect(&state_->readout_timer, &QTimer::timeout, this, [this] { state_->read_out(); });
+  connect(&preview, &Preview::picture_ready, this, [this](const Picture& picture) { state_->take(picture); });
+  connect(&preview, &Preview::project_changed, this, [this] { state_->follow_project(); });
+  connect(&preview, &Preview::rewound, this, [this] { state_->forget_picture(); });
+  state_->follow_project();
+}
+
+Viewport::~Viewport() {
+  state_->close_display();
+}
+
+ViewMode Viewport::mode() const {
+  return state_->view.mode();
+}
+
+void Viewport::set_mode(ViewMode mode) {
+  if (mode == this->mode()) return;
+  state_->release();
+  state_->view.set_mode(mode);
+  state_->view_changed();
+  emit mode_changed();
+}
+
+void Viewport::zoom(double factor) {
+  state_->view.zoom(factor, state_->view.size() / 2.0);
+  state_->view_changed();
+}
+
+void Viewport::reset_view() {
+  state_->view.reset();
+  state_->view_changed();
+}
+
+const ViewCamera& Viewport::view() const {
+  return state_->view;
+}
+
+void Viewport::set_tool(ToolKind tool) {
+  state_->tool = tool;
+  state_->refresh_overlay();
+}
+
+void Viewport::set_selected_camera(int camera) {
+  state_->selected = camera;
+  state_->refresh_overlay();
+}
+
+void Viewport::set_show_outlines(bool show) {
+  state_->show_outlines = show;
+  state_->refresh_overlay();
+}
+
+void Viewport::set_show_clipping(bool show) {
+  state_->show_clipping = show;
+  update();
+}
+
+void Viewport::initializeGL() {
+  state_->context_watch =
+      connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, [this] { state_->close_display(); });
+  state_->open_display();
+}
+
+void Viewport::paintGL() {
+  State& state = *state_;
+  if (!state.display) return;
+  // The window has moved to another screen.
+  if (devicePixelRatioF() != state.requested_ratio) state.view_changed();
+  state.use_display(
+      [&] { state.display->draw(state.view, devicePixelRatioF(), state.show_clipping, theme::kCanvas); });
+  if (std::exchange(state.undrawn, false)) emit picture_drawn(state.shown.project.get(), state.shown.settled);
+}
+
+bool Viewport::event(QEvent* event) {
+  if (event->type() == QEvent::Leave) {
+    state_->hover.reset();
+    state_->ask_for_readout();
+  } else if (event->type() == QEvent::NativeGesture) {
+    const auto& gesture = *static_cast<QNativeGestureEvent*>(event);
+    if (gesture.gestureType() == Qt::ZoomNativeGesture) {
+      state_->view.zoom(1 + gesture.value(), point_of(gesture));
+      state_->view_changed();
+      return true;
+    }
+  }
+  return QOpenGLWidget::event(event);
+}
+
+void Viewport::resizeEvent(QResizeEvent* event) {
+  state_->view.set_size({width(), height()});
+  state_->overlay->setGeometry(rect());
+  QOpenGLWidget::resizeEvent(event);
+  state_->view_changed();
+}
+
+void Viewport::mousePressEvent(QMouseEvent* event) {
+  // A dialog or another program may have taken the last drag's release.
+  if (state_->press && event->buttons() != event->button()) return;
+  state_->release();
+  const auto grip = event->button() == Qt::LeftButton ? state_->grip_at(*event) : std::nullopt;
+  state_->press = State::Press{event->button(), point_of(*event), grip};
+  if (grip) emit camera_clicked(grip->camera);
+}
+
+void Viewport::mouseMoveEvent(QMouseEvent* event) {
+  state_->hover = point_of(*event);
+  state_->ask_for_readout();
+  if (state_->press && event->buttons().testFlag(state_->press->button)) {
+    return state_->drag_to(point_of(*event));
+  }
+  if (state_->press) state_->release();
+  const auto grip = state_->grip_at(*event);
+  setCursor(grip ? grip->cursor : Qt::ArrowCursor);
+}
+
+void Viewport::mouseReleaseEvent(QMouseEvent* event) {
+  if (!state_->press || event->button() != state_->press->button) return;
+  const bool clicked = !state_->press->dragging && event->button() == Qt::LeftButton;
+  state_->release();
+  if (const auto& project = state_->preview.project(); clicked && project) {
+    const Stage stage{state_->view, *project, state_->preview.time()};
+    if (const auto seen = stage.camera_at(point_of(*event))) emit camera_clicked(seen->camera);
+  }
+}
+
+void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
+  const auto ray = state_->view.ray_at(point_of(*event));
+  if (event->button() != Qt::LeftButton || mode() == ViewMode::sources || !ray) return mousePressEvent(event);
+  const glm::dvec2 bearing = glm::degrees(bearing_of(*ray));
+  set_mode(ViewMode::look_around);
+  state_->view.look_at(bearing.x, bearing.y);
+  state_->view_changed();
+}
+
+void Viewport::wheelEvent(QWheelEvent* event) {
+  const double notches = event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep};
+  state_->view.zoom(std::pow(kZoomPerNotch, notches), point_of(*event));
+  state_->view_changed();
+}
+
+}  // namespace seamline
