@@ -16,6 +16,16 @@ glm::dvec3 luma_weights(ColourMatrix matrix) {
   return {0.2126, 0.7152, 0.0722};
 }
 
+glm::dmat3 xyz_from_rgb(Primaries primaries) {
+  const auto xyz = [](double x, double y) { return glm::dvec3(x, y, 1 - x - y) / y; };
+  glm::dmat3 matrix = primaries == Primaries::bt709
+                          ? glm::dmat3(xyz(0.64, 0.33), xyz(0.3, 0.6), xyz(0.15, 0.06))
+                          : glm::dmat3(xyz(0.708, 0.292), xyz(0.17, 0.797), xyz(0.131, 0.046));
+  const glm::dvec3 shares_of_white = glm::inverse(matrix) * xyz(0.3127, 0.329);
+  for (int i = 0; i < 3; ++i) matrix[i] *= shares_of_white[i];
+  return matrix;
+}
+
 }  // namespace
 
 void check_development(const Development& development, PixelFormat format) {
@@ -47,6 +57,10 @@ Encoding encoding_of(PixelFormat format, const ColourSpec& colour) {
   const glm::dvec3 v = (glm::dvec3(1, 0, 0) - y) / (2 * (1 - y.x));
   return {glm::transpose(glm::dmat3(y * luma_span, u * chroma_span, v * chroma_span)),
           {full ? 0 : 16 * unit, 128 * unit, 128 * unit}};
+}
+
+glm::dmat3 gamut_matrix(Primaries from, Primaries to) {
+  return glm::inverse(xyz_from_rgb(to)) * xyz_from_rgb(from);
 }
 
 glm::dvec2 chroma_origin(PixelFormat format, const ColourSpec& colour) {

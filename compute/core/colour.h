@@ -49,6 +49,9 @@ struct Encoding {
 
 [[nodiscard]] Encoding encoding_of(PixelFormat format, const ColourSpec& colour);
 
+/// Takes linear RGB from one set of primaries to another.
+[[nodiscard]] glm::dmat3 gamut_matrix(Primaries from, Primaries to);
+
 /// The position of the first chroma sample, in luma pixels.
 [[nodiscard]] glm::dvec2 chroma_origin(PixelFormat format, const ColourSpec& colour);
 

@@ -1,55 +1,273 @@
+// Turns two format descriptions into a kernel's parameters. Ranges, matrices, bit depths and the order of
+// components all fold into affine maps here, in double precision.
 #include "compute/device/convert.h"
 
+#include <cassert>
+#include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 
 #include "compute/core/error.h"
 #include "compute/device/launch.h"
 #include "kernels/format/convert.h"
+#include "kernels/format/depth.h"
+#include "kernels/format/mosaic.h"
 
 namespace seamline {
 namespace {
 
-void find_samples(const ImageView& view, kernels::Samples* samples) {
+using kernels::Layout;
+
+bool holds_depth(PixelFormat format) {
+  return describe(format).model == ColourModel::depth || format == PixelFormat::grayf32;
+}
+
+bool is_depth(const ImageFormat& format) {
+  return describe(format.pixels).model == ColourModel::depth;
+}
+
+Layout layout_of(const PixelFormatInfo& info) {
+  if (info.format == PixelFormat::rgb210) return Layout::rgb210;
+  const int step = info.components[0].step / info.bytes;
+  if (info.chroma_shift_x == 0)
+    return step == 1 ? Layout::planes : step == 3 ? Layout::packed3 : Layout::packed4;
+  if (step == 2) return info.components[0].offset == 0 ? Layout::yuyv : Layout::uyvy;
+  return info.plane_count() == 2 ? Layout::chroma_pairs : Layout::chroma_planes;
+}
+
+kernels::Picture picture_of(const ImageView& view) {
   const PixelFormatInfo& info = describe(view.format.pixels);
-  if (info.bytes == 4 || info.model > ColourModel::yuv) throw Error("{} cannot be converted", info.name);
+  kernels::Picture picture{.layout = layout_of(info),
+                           .channels = info.component_count,
+                           .sample_bytes = info.bytes,
+                           .chroma_shift_y = info.chroma_shift_y,
+                           .codes = {static_cast<float>(info.full_scale()), info.shift}};
   for (int i = 0; i < info.component_count; ++i) {
-    const Component& component = info.components.at(i);
-    const Plane& plane = view.planes.at(component.plane);
-    samples[i] = {plane.data + component.offset,
-                  plane.stride,
-                  component.step,
-                  info.bytes,
-                  info.shift,
-                  i == 0 ? 0 : info.chroma_shift_x,
-                  i == 0 ? 0 : info.chroma_shift_y,
-                  static_cast<float>(info.full_scale())};
+    const Plane& plane = view.planes.at(info.components.at(i).plane);
+    picture.planes[i] = plane.data;
+    picture.strides[i] = static_cast<int>(plane.stride);
+  }
+  return picture;
+}
+
+/// The number that the kernels give to a component.
+int channel_of(const PixelFormatInfo& info, int component) {
+  const int place = info.components.at(component).offset / info.bytes;
+  switch (layout_of(info)) {
+    case Layout::packed3:
+    case Layout::packed4: return place;
+    case Layout::chroma_pairs: return component == 0 ? 0 : 1 + place;
+    default: return component;
   }
 }
 
-kernels::Vec3<float> narrow(const glm::vec3& v) {
-  return {v.x, v.y, v.z};
+/// From encoded RGB to the codes of each channel.
+glm::dmat4 codes_from_signal(const ImageFormat& format) {
+  const Encoding encoding = encoding_of(format.pixels, format.colour);
+  glm::dmat4 order(0);
+  for (int i = 0; i < 3; ++i) order[i][channel_of(describe(format.pixels), i)] = 1;
+  order[3][3] = 1;
+  return order * glm::translate(glm::dmat4(1), encoding.black) * glm::dmat4(encoding.code_from_rgb);
+}
+
+/// From what the picture reader yields to encoded RGB.
+glm::dmat4 signal_from_stored(const ImageFormat& format) {
+  const PixelFormatInfo& info = describe(format.pixels);
+  glm::dmat4 codes = codes_from_signal(format);
+  if (info.model == ColourModel::grey) codes[3].y = codes[3].z = 0;
+  return glm::scale(glm::inverse(codes), glm::dvec3(1.0 / (1 << info.shift)));
+}
+
+kernels::Affine narrowed(const glm::dmat4& map) {
+  // What should cancel must be zero exactly, or a large float would leak into the other channels.
+  constexpr double kNoise = 1e-10;
+  kernels::Affine affine;
+  for (int row = 0; row < 3; ++row) {
+    for (int column = 0; column < 4; ++column) {
+      const double value = map[column][row];
+      affine.rows[row][column] = std::abs(value) < kNoise ? 0 : static_cast<float>(value);
+    }
+  }
+  return affine;
+}
+
+/// Adds a little to whole codes, so that halves round up on every back end.
+kernels::Affine rounding_up(const glm::dmat4& codes, const ImageFormat& to) {
+  const double nudge = describe(to.pixels).is_float() ? 0 : 1.0 / 4096;
+  return narrowed(glm::translate(glm::dmat4(1), glm::dvec3(nudge)) * codes);
+}
+
+bool changes_light(const ImageFormat& from, const ImageFormat& to) {
+  return !is_depth(from) &&
+         (from.colour.transfer != to.colour.transfer || from.colour.primaries != to.colour.primaries);
+}
+
+kernels::Relight relight_of(const ColourSpec& from, const ColourSpec& to,
+                            const glm::dmat4& signal_from_pixels) {
+  const bool hdr = from.transfer == Transfer::pq || from.transfer == Transfer::hlg;
+  return {.wanted = true,
+          .tone_map = hdr && to.transfer == Transfer::sdr,
+          .from = static_cast<kernels::Curve>(from.transfer),
+          .to = static_cast<kernels::Curve>(to.transfer),
+          .signal_from_pixels = narrowed(signal_from_pixels),
+          .gamut = narrowed(glm::dmat4(gamut_matrix(from.primaries, to.primaries)))};
+}
+
+/// How chroma gets from one picture's grid to the other's, along one axis.
+struct Resampling {
+  kernels::ChromaShares up;
+  kernels::ChromaWeights down;
+  bool moves = false;  ///< False if both have it at the same places.
+};
+
+Resampling resampling_of(const ImageFormat& from, const ImageFormat& to, int axis) {
+  const auto halved = [&](const ImageFormat& format) {
+    const PixelFormatInfo& info = describe(format.pixels);
+    return (axis == 0 ? info.chroma_shift_x : info.chroma_shift_y) == 1;
+  };
+  const auto from_origin = static_cast<float>(chroma_origin(from.pixels, from.colour)[axis]);
+  const auto to_origin = static_cast<float>(chroma_origin(to.pixels, to.colour)[axis]);
+  if (halved(from) && halved(to)) {
+    // Going up and down again would blur. The mean of these two is one interpolation at the new place.
+    const float distance = to_origin - from_origin;
+    return {.up = {std::max(-distance, 0.0F), std::max(distance, 0.0F)}, .moves = distance != 0};
+  }
+  if (halved(from)) return {.up = {from_origin / 2, (1 - from_origin) / 2}, .moves = true};
+  if (halved(to) && to_origin == 0) return {.down = {0.25F, 0.5F, 0.25F}, .moves = true};
+  return {.moves = halved(to)};
+}
+
+template <class Kernel>
+void run(Queue& queue, Kernel kernel, Size size) {
+  kernel.width = size.width;
+  kernel.height = size.height;
+  launch(queue, kernel, {(size.width + 1) / 2, (size.height + 1) / 2});
+}
+
+/// Puts the rest of a conversion behind a reader.
+template <class Reader>
+kernels::Convert<Reader> conversion(const Reader& reader, const glm::dmat4& signal_from_pixels,
+                                    const ImageFormat& from, const ImageView& to) {
+  kernels::Convert<Reader> kernel;
+  kernel.read = reader;
+  kernel.write.picture = picture_of(to);
+  glm::dmat4 codes = codes_from_signal(to.format);
+  if (changes_light(from, to.format)) {
+    kernel.relight = relight_of(from.colour, to.format.colour, signal_from_pixels);
+  } else {
+    codes *= signal_from_pixels;
+  }
+  kernel.write.codes_from_pixels = rounding_up(codes, to.format);
+  if (describe(from.pixels).has_alpha() && describe(to.format.pixels).has_alpha()) {
+    kernel.write.alpha_scale = kernel.write.picture.codes.top / reader.picture.codes.top;
+  }
+  kernel.write.across = resampling_of(from, to.format, 0).down;
+  kernel.write.down = resampling_of(from, to.format, 1).down;
+  kernel.reach = kernel.write.across.before == 0 ? 0 : 1;
+  return kernel;
+}
+
+void develop(Queue& queue, const ImageView& from, const ImageView& to) {
+  const PixelFormatInfo& info = describe(from.format.pixels);
+  const Development& development = from.format.colour.development;
+  kernels::MosaicReader reader{.picture = picture_of(from),
+                               .upside_down = info.red_x != info.red_y,
+                               .black = static_cast<float>(development.black)};
+  const double span = development.white.value_or(info.full_scale()) - development.black;
+  glm::dmat4 order(0);
+  order[3][3] = 1;
+  for (int channel = 0; channel < 3; ++channel) {
+    const int component = info.red_x == 0 ? channel : 2 - channel;
+    order[channel][component] = 1;
+    reader.scales[channel] = static_cast<float>(development.gains.at(component) / span);
+  }
+  auto kernel = conversion(reader, order, from.format, to);
+  kernel.reach += kernels::MosaicReader::kReach;
+  run(queue, kernel, to.format.size);
+}
+
+void show_depth(Queue& queue, const ImageView& from, const ImageView& to) {
+  ImageFormat shown = from.format;
+  shown.pixels = PixelFormat::depth_m;
+  run(queue, conversion(kernels::DepthReader{picture_of(from)}, glm::dmat4(1), shown, to), to.format.size);
+}
+
+/// True if each channel is only scaled and offset.
+bool keeps_channels_apart(const kernels::Affine& map) {
+  for (int row = 0; row < 3; ++row) {
+    if (map.rows[row][(row + 1) % 3] != 0 || map.rows[row][(row + 2) % 3] != 0) return false;
+  }
+  return true;
+}
+
+void convert_picture(Queue& queue, const ImageView& from, ImageView to) {
+  const bool same_light = !changes_light(from.format, to.format);
+  const bool luma_alone = same_light && describe(from.format.pixels).model == ColourModel::yuv &&
+                          describe(to.format.pixels).model == ColourModel::grey;
+  if (luma_alone) to.format.colour.matrix = from.format.colour.matrix;
+
+  const Resampling across = resampling_of(from.format, to.format, 0);
+  const Resampling down = resampling_of(from.format, to.format, 1);
+  auto kernel = conversion(kernels::PictureReader{picture_of(from), across.up, down.up},
+                           signal_from_stored(from.format), from.format, to);
+  kernels::Picture& source = kernel.read.picture;
+  const kernels::Picture& target = kernel.write.picture;
+  const kernels::Affine& map = kernel.write.codes_from_pixels;
+
+  if (same_light && from.format.pixels == to.format.pixels && !across.moves && !down.moves &&
+      codes_from_signal(from.format) == codes_from_signal(to.format)) {
+    queue.copy(from, to);
+  } else if (same_light && source.subsampled() && target.subsampled() && !across.moves &&
+             down.down.before == 0 && keeps_channels_apart(map)) {
+    run(queue,
+        kernels::Repack{.from = source,
+                        .to = target,
+                        .down = down.up,
+                        .luma = {map.rows[0][0], map.rows[0][3]},
+                        .chroma = {map.rows[1][1], map.rows[1][3]}},
+        to.format.size);
+  } else {
+    if (luma_alone && source.layout < Layout::uyvy) {
+      source.layout = Layout::planes;
+      source.channels = 1;
+    }
+    if (source.subsampled() && across.moves) ++kernel.reach;
+    run(queue, kernel, to.format.size);
+  }
 }
 
 }  // namespace
 
 void check_conversion(const ImageFormat& from, const ImageFormat& to) {
-  if (!describe(to.pixels).is_output()) throw Error("{} is an input format", describe(to.pixels).name);
-  check_development(from.colour.development, from.pixels);
+  const PixelFormatInfo& source = describe(from.pixels);
+  const PixelFormatInfo& target = describe(to.pixels);
+  if (!target.is_output())
+    throw Error("{} can be read but not written; choose an RGB or YUV format", target.name);
+  if (is_depth(to) && !holds_depth(from.pixels)) {
+    throw Error(
+        "{} is a picture and cannot become {}; if it holds depth, give its format as depth-m, depth-mm or "
+        "depth-yuv420",
+        source.name, target.name);
+  }
+  if (source.model == ColourModel::bayer) check_development(from.colour.development, from.pixels);
 }
 
 void convert(Queue& queue, const Image& from, const Image& to) {
+  assert(from.size() == to.size());
   check_conversion(from.format(), to.format());
-  kernels::Convert kernel;
-  find_samples(from.view(), kernel.from);
-  find_samples(to.view(), kernel.to);
-  const Encoding in = encoding_of(from.format().pixels, from.format().colour);
-  const Encoding out = encoding_of(to.format().pixels, to.format().colour);
-  const glm::dmat3 rows = glm::transpose(out.code_from_rgb * glm::inverse(in.code_from_rgb));
-  kernel.matrix = {narrow(rows[0]), narrow(rows[1]), narrow(rows[2])};
-  kernel.from_black = narrow(in.black);
-  kernel.to_black = narrow(out.black);
-  kernel.opaque = kernel.from[0].top;
-  launch(queue, kernel, {to.size().width, to.size().height});
+  if ((is_depth(from.format()) || is_depth(to.format())) && holds_depth(to.format().pixels)) {
+    if (carrier_of(from.format().pixels) == carrier_of(to.format().pixels)) {
+      queue.copy(from.view(), {from.format(), to.view().planes});
+    } else {
+      run(queue, kernels::ConvertDepth{.from = picture_of(from.view()), .to = picture_of(to.view())},
+          to.size());
+    }
+  } else if (is_depth(from.format())) {
+    show_depth(queue, from.view(), to.view());
+  } else if (describe(from.format().pixels).model == ColourModel::bayer) {
+    develop(queue, from.view(), to.view());
+  } else {
+    convert_picture(queue, from.view(), to.view());
+  }
 }
 
 }  // namespace seamline

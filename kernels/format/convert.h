@@ -1,47 +1,57 @@
-// Converts between integer formats, a pixel at a time.
+// The kernels that join a reader to the writer.
 #pragma once
 
-#include <cstdint>
-
-#include "kernels/shape.h"
-#include "kernels/vector.h"
+#include "kernels/format/light.h"
+#include "kernels/format/read.h"
+#include "kernels/format/write.h"
 
 namespace seamline::kernels {
 
-struct Samples {
-  std::uint8_t* data = nullptr;
-  std::ptrdiff_t stride = 0;
-  int step = 0, bytes = 1, shift = 0, shift_x = 0, shift_y = 0;
-  float top = 0;
+/// Any conversion, by way of full-resolution pixels.
+template <class Reader>
+struct Convert : StripKernel {
+  static constexpr int kCellsPerThread = Reader::kCellsPerThread;
+  Reader read;
+  Relight relight;
+  PictureWriter write;
 
-  SEAMLINE_INLINE float read(int x, int y, float absent) const {
-    if (data == nullptr) return absent;
-    const std::uint8_t* at = data + (y >> shift_y) * stride + (x >> shift_x) * step;
-    return static_cast<float>((bytes == 1 ? at[0] : at[0] | at[1] << 8) >> shift);
-  }
-  SEAMLINE_INLINE void write(int x, int y, float value) const {
-    if (data == nullptr || (x & shift_x) != 0 || (y & shift_y) != 0) return;
-    std::uint8_t* at = data + (y >> shift_y) * stride + (x >> shift_x) * step;
-    const int code = static_cast<int>((value < 0 ? 0 : value > top ? top : value) + 0.5F) << shift;
-    at[0] = static_cast<std::uint8_t>(code);
-    if (bytes == 2) at[1] = static_cast<std::uint8_t>(code >> 8);
+  template <class Strip>
+  SEAMLINE_INLINE void operator()(const Strip& strip) const {
+    Pixels<Strip> pixels;
+    typename Strip::Line above[2];
+    // Chroma that lies on a cell's top row also takes in the row above, which costs a second reading.
+    for (bool last = write.down.before == 0 || strip.y == 0;; last = true) {
+      read(strip, last ? strip.y : strip.y - 1, pixels);
+      if (relight.wanted) relight(strip, pixels);
+      if (last) break;
+      write.subsample(strip, pixels, 1, above);
+    }
+    write(strip, pixels, above);
   }
 };
 
-struct Convert : ItemKernel {
-  Samples from[4], to[4];
-  Mat3<float> matrix;
-  Vec3<float> from_black, to_black;
-  float opaque = 0;
+/// Between subsampled formats whose chroma lies in the same columns, where each channel is only scaled.
+/// That is most of what happens to video, and it needs no chroma at full resolution.
+struct Repack : StripKernel {
+  static constexpr int kCellsPerThread = 4;
+  Picture from, to;
+  ChromaShares down;
+  Vec2<float> luma, chroma;  ///< A factor and an offset.
 
-  SEAMLINE_INLINE void operator()(int x, int y) const {
-    const Vec3<float> in{from[0].read(x, y, 0), from[1].read(x, y, from_black.y),
-                         from[2].read(x, y, from_black.z)};
-    const Vec3<float> out = matrix * (in - from_black) + to_black;
-    to[0].write(x, y, out.x);
-    to[1].write(x, y, out.y);
-    to[2].write(x, y, out.z);
-    to[3].write(x, y, from[3].read(x, y, opaque) / opaque * to[3].top);
+  template <class Strip>
+  SEAMLINE_INLINE void operator()(const Strip& strip) const {
+    Subsamples<Strip> lines;
+    read_subsampled(
+        strip, from, strip.y, down, [&](int row, int column) -> auto& { return lines.luma[row][column]; },
+        [&](int row, int channel) -> auto& { return lines.chroma[row][channel]; });
+    write_subsampled(
+        strip, to,
+        [&](int row, int column, int group) { return lines.luma[row][column][group] * luma.x + luma.y; },
+        [&](int row, int channel, int group) {
+          const auto& own = lines.chroma[row][channel][group];
+          if (to.chroma_shift_y == 0) return own * chroma.x + chroma.y;
+          return (own + lines.chroma[1][channel][group]) * (chroma.x / 2) + chroma.y;
+        });
   }
 };
 

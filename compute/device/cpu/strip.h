@@ -1,0 +1,142 @@
+// The CPU's strip (kernels/format/strip.h): up to 512 pixels across, so that its lines stay in the
+// first-level cache from one pass to the next.
+#pragma once
+
+#include <concepts>
+#include <cstring>
+
+#include "compute/device/backend.h"
+#include "compute/device/cpu/interleave.h"
+#include "kernels/format/strip.h"
+
+namespace seamline::cpu::SEAMLINE_ISA {
+
+/// Fills `copy`, which starts at unit `first`, from `begin` up to `end`. A unit is a cell or a pixel.
+template <int kUnitBytes, kernels::Edge kEdge>
+__attribute__((noinline)) void copy_past_edges(const std::uint8_t* row, int width, int first, int begin,
+                                               int end, std::uint8_t* copy) {
+  const int units = kEdge == kernels::Edge::repeat_cell ? (width + 1) / 2 : width;
+  const int inside_begin = begin < 0 ? 0 : begin;
+  const int inside_end = end > units ? units : end;
+  const auto take = [&](int unit, int count) {
+    std::memcpy(copy + std::ptrdiff_t{unit - first} * kUnitBytes,
+                row + std::ptrdiff_t{kernels::within<kEdge>(unit, width)} * kUnitBytes,
+                std::size_t{kUnitBytes} * count);
+  };
+  for (int unit = begin; unit < inside_begin; ++unit) take(unit, 1);
+  take(inside_begin, inside_end - inside_begin);
+  for (int unit = inside_end; unit < end; ++unit) take(unit, 1);
+}
+
+class Strip {
+ public:
+  using Float = SEAMLINE_ISA::Float;
+  static constexpr int kCells = 256;
+  static constexpr int kMaxMargin = (8 + kLanes - 1) / kLanes;
+  static constexpr int kMaxGroups = kCells / kLanes + 2 * kMaxMargin;
+
+  const int y, height;
+
+  SEAMLINE_INLINE Strip(const kernels::StripKernel& kernel, int begin_cell, int end_cell, int row)
+      : y(row),
+        height(kernel.height),
+        width_(kernel.width),
+        reach_(kernel.reach),
+        begin_cell_(begin_cell),
+        end_cell_(end_cell),
+        own_groups_((end_cell - begin_cell + kLanes - 1) / kLanes),
+        margin_((kernel.reach + kLanes - 1) / kLanes) {}
+
+  template <class Visit>
+  SEAMLINE_INLINE void each(const Visit& visit) const {
+    for (int group = -margin_; group < own_groups_ + margin_; ++group) visit(group);
+  }
+
+  class Line {
+   public:
+    SEAMLINE_INLINE Float& operator[](int group) { return groups_[group + kMaxMargin + 1]; }
+    SEAMLINE_INLINE const Float& operator[](int group) const { return groups_[group + kMaxMargin + 1]; }
+    [[nodiscard]] SEAMLINE_INLINE Float beside(int group, int cells) const {
+      return hn::LoadU(kF32, reinterpret_cast<const float*>(&(*this)[group]) + cells);
+    }
+
+   private:
+    Float groups_[kMaxGroups + 2];
+  };
+
+  template <class Sample, int kCount, kernels::Edge kEdge>
+  class Row {
+   public:
+    SEAMLINE_INLINE Row(const Strip& strip, const std::uint8_t* row) {
+      const int end_pixel = 2 * (strip.begin_cell_ + (strip.own_groups_ + strip.margin_) * kLanes);
+      if (strip.begin_cell_ >= strip.margin_ && end_pixel <= strip.width_) {
+        first_ = row + std::ptrdiff_t{strip.begin_cell_} * kCellBytes;
+        return;
+      }
+      constexpr int kUnits = kEdge == kernels::Edge::repeat_cell ? 1 : 2;
+      copy_past_edges<kCellBytes / kUnits, kEdge>(
+          row, strip.width_, (strip.begin_cell_ - kMaxMargin * kLanes) * kUnits,
+          (strip.begin_cell_ - strip.reach_) * kUnits, (strip.end_cell_ + strip.reach_) * kUnits, copy_);
+      first_ = copy_ + kMaxMargin * kGroupBytes;
+    }
+    Row(const Row&) = delete;
+
+    SEAMLINE_INLINE kernels::Samples<Float, kCount> operator[](int group) const {
+      return load_cells<Sample, kCount>(first_ + group * kGroupBytes);
+    }
+
+   private:
+    static constexpr int kCellBytes = kCount * sizeof(Sample);
+    static constexpr std::ptrdiff_t kGroupBytes = std::ptrdiff_t{kCellBytes} * kLanes;
+    const std::uint8_t* first_;
+    alignas(64) std::uint8_t copy_[(kMaxGroups + 1) * kGroupBytes];
+  };
+
+  template <class Sample, class Cells>
+  SEAMLINE_INLINE void write(std::uint8_t* row, kernels::Codes codes, const Cells& cells) const {
+    constexpr std::ptrdiff_t kCellBytes = decltype(cells(0))::kSize * sizeof(Sample);
+    std::uint8_t* first = row + begin_cell_ * kCellBytes;
+    for (int group = 0; group < own_groups_; ++group) {
+      store_cells<Sample>(cells(group), codes, first + kCellBytes * group * kLanes);
+    }
+  }
+
+ private:
+  int width_, reach_, begin_cell_, end_cell_, own_groups_;
+  int margin_;  ///< Groups on either side that are read but not written.
+};
+
+template <std::derived_from<kernels::StripKernel> Kernel>
+__attribute__((flatten)) void walk(const Kernel& shared, const Work& work) {
+  // A store of bytes might change `shared` for all the compiler knows, but not a copy.
+  const Kernel kernel = shared;
+  for (int y = work.begin_y; y < work.end_y; ++y) {
+    for (int x = work.begin_x; x < work.end_x; x += Strip::kCells) {
+      kernel(Strip(kernel, x, x + Strip::kCells < work.end_x ? x + Strip::kCells : work.end_x, y));
+    }
+  }
+}
+
+// Both are good to about one unit in the last place, which PQ's exponent of 79 needs.
+
+/// For positive, normal numbers.
+SEAMLINE_INLINE Float binary_log(Float value) {
+  const auto exponent =
+      hn::ShiftRight<23>(hn::BitCast(kI32, value.raw) - hn::BitCast(kI32, Float(0.70710678F).raw));
+  const Float near_one = hn::BitCast(kF32, hn::BitCast(kI32, value.raw) - hn::ShiftLeft<23>(exponent));
+  // The series of the inverse hyperbolic tangent.
+  const Float t = (near_one - 1.0F) / (near_one + 1.0F), square = t * t;
+  return to_float(exponent) +
+         t * (2.88539008F + square * (0.96179669F + square * (0.57707802F + square * 0.42623F)));
+}
+
+/// The argument is held within ±100.
+SEAMLINE_INLINE Float binary_exp(Float value) {
+  const Float bounded = kernels::clamped(value, -100, 100), whole = kernels::nearest_whole(bounded);
+  const Float x = (bounded - whole) * 0.69314718F;
+  const Float series =
+      1.0F + x * (1.0F + x * (0.5F + x * (1.0F / 6 + x * (1.0F / 24 + x * (1.0F / 120 + x * (1.0F / 720))))));
+  return hn::BitCast(kF32, hn::BitCast(kI32, series.raw) + hn::ShiftLeft<23>(hn::ConvertTo(kI32, whole.raw)));
+}
+
+}  // namespace seamline::cpu::SEAMLINE_ISA
