@@ -86,10 +86,8 @@ Beam aim(const Optics& optics, Point corner, Bundle& bundle) {
 
 /// From one origin, a triangle is three planes that a ray must lie between. Neighbours compute a shared
 /// plane from the same numbers, so no ray slips between them.
-void intersect(vec3 origin, Bundle& bundle) {
-  bundle.nearness.fill(0);
-  bundle.winner.fill(0);
-  for (int index = 1; index < std::ssize(bundle.candidates); ++index) {
+void intersect(vec3 origin, Bundle& bundle, int first_candidate) {
+  for (int index = first_candidate; index < std::ssize(bundle.candidates); ++index) {
     const auto& corners = bundle.candidates[index].triangle->corners;
     const vec3 a = corners[0].position - origin;
     const vec3 b = corners[1].position - origin;
@@ -109,6 +107,17 @@ void intersect(vec3 origin, Bundle& bundle) {
       bundle.nearness[i] = std::max(nearness, bundle.nearness[i]);
     }
   }
+}
+
+/// The candidates that some ray meets first, in their order, after the one that stands for the sky.
+std::vector<Hit> winners(const Bundle& bundle) {
+  std::vector<bool> won(bundle.candidates.size());
+  for (const int winner : bundle.winner) won[winner] = true;
+  std::vector<Hit> result(1);
+  for (std::size_t i = 1; i < won.size(); ++i) {
+    if (won[i]) result.push_back(bundle.candidates[i]);
+  }
+  return result;
 }
 
 /// A film-like curve. It stays under white, so that a camera's gains do not clip.
@@ -162,6 +171,7 @@ Plate::Plate(Optics optics, const Moment& moment, const Progress& progress)
   picture_.size = optics_.size;
   picture_.rgba.resize(4 * pixels + kSpareBytes);
   picture_.distance_metres.resize(pixels);
+  backdrops_.resize(static_cast<std::size_t>(columns_) * rows_);
   tbb::parallel_for(0, columns_ * rows_, [&](int tile) {
     progress.check();
     draw(tile, moment);
@@ -219,11 +229,20 @@ void Plate::draw(int tile, const Moment& moment) {
   // The picture fades to black just outside its circle, as a lens's does.
   const float rim = 0.006F * static_cast<float>(optics_.size.height);
   thread_local Bundle bundle;
-  bundle.candidates.assign(1, Hit{});
+  bundle.nearness.fill(0);
+  bundle.winner.fill(0);
   const Beam beam = aim(optics_, corner, bundle);
-  scene_.parts().gather(beam, bundle.candidates);
+  std::vector<Hit>& backdrop = backdrops_[tile];
+  bundle.candidates = backdrop;
+  if (backdrop.empty()) {
+    bundle.candidates.emplace_back();
+    scene_.parts().gather(beam, bundle.candidates);
+  }
+  intersect(optics_.origin, bundle, 1);
+  if (backdrop.empty()) backdrop = winners(bundle);
+  const int first_moving = static_cast<int>(bundle.candidates.size());
   moment.parts.gather(beam, bundle.candidates);
-  intersect(optics_.origin, bundle);
+  intersect(optics_.origin, bundle, first_moving);
 
   const auto gain = [&](vec2 place) { return 255.F * optics_.gain(point_in(corner, place)); };
   const std::array gains{gain({0, 0}), gain({1, 0}), gain({0, 1}), gain({1, 1})};

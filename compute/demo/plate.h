@@ -43,6 +43,7 @@ class Plate {
   int columns_, rows_;  ///< Of tiles.
   Picture picture_;
   std::vector<bool> touched_;
+  std::vector<std::vector<Hit>> backdrops_;  ///< For each tile, the still triangles that show in it.
 };
 
 }  // namespace seamline::demo
