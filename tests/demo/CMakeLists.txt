@@ -1,0 +1,1 @@
+seamline_test(demo LIBRARIES seamline_demo seamline_media seamline_project seamline_stitch)
