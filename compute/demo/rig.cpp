@@ -25,7 +25,7 @@ constexpr std::array<Unit, 4> kUnits{{
 }  // namespace
 
 Project rig(Size camera_size) {
-  Project project{.stitch_distance_metres = 6.0, .feather_degrees = 3};
+  Project project{.stitch_distance_metres = 7.0, .feather_degrees = 3};
   const double scale = static_cast<double>(camera_size.height) / kCameraSize.height;
   for (const Unit& unit : kUnits) {
     Camera camera{.source = static_cast<int>(project.sources.size()), .size = camera_size};

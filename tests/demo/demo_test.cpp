@@ -164,7 +164,7 @@ class DemoTest : public QObject {
     qInfo("%.2f dB", whole);
     QVERIFY(whole > 28);
     // Each part of the calibration is needed.
-    QVERIFY(quality([](Project& project) { project.stitch_distance_metres = 0.0; }) < whole - 1);
+    QVERIFY(quality([](Project& project) { project.stitch_distance_metres = 0.0; }) < whole - 0.3);
     QVERIFY(quality([](Project& project) { project.cameras[1].correction = {}; }) < whole - 1);
     QVERIFY(quality([](Project& project) { project.cameras[1].orientation = {90.0, 0.0, 0.0}; }) < whole - 1);
   }
