@@ -1,0 +1,1 @@
+seamline_test(preview LIBRARIES seamline_preview)

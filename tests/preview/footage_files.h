@@ -1,0 +1,46 @@
+// Analytic scenes as files that a preview can open.
+#pragma once
+
+#include <fmt/core.h>
+
+#include "compute/media/writer.h"
+#include "tests/support/scene.h"
+
+namespace seamline::test {
+
+struct Take {
+  std::string suffix = ".png";
+  int frames = 1;
+  std::function<Scene(int frame)> scene;
+  WriterOptions options{.fastest = true};  ///< But for the path and the size.
+};
+
+/// Gives each camera of project_of() a file in `folder`.
+inline std::shared_ptr<const Project> record(Project project, const std::filesystem::path& folder,
+                                             const Take& take) {
+  for (int camera = 0; camera < std::ssize(project.cameras); ++camera) {
+    WriterOptions options = take.options;
+    options.path = folder / fmt::format("camera-{}{}", camera, take.suffix);
+    options.size = project.cameras[camera].size;
+    const auto writer = Writer::open(Device::open(DeviceChoice::cpu), options);
+    for (int frame = 0; frame < take.frames; ++frame) {
+      writer->write(
+          film(project, camera, take.scene(frame), writer->format().pixels, writer->format().colour));
+    }
+    writer->finish();
+    project.sources[camera].files = {options.path};
+  }
+  return std::make_shared<const Project>(std::move(project));
+}
+
+inline std::shared_ptr<const Project> record_still(const Project& project,
+                                                   const std::filesystem::path& folder, const Scene& scene) {
+  return record(project, folder, {.scene = [&](int) { return scene; }});
+}
+
+inline std::shared_ptr<const Project> edited(Project project, const std::function<void(Project&)>& change) {
+  change(project);
+  return std::make_shared<const Project>(std::move(project));
+}
+
+}  // namespace seamline::test

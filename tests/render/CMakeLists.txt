@@ -1,0 +1,1 @@
+seamline_test(render WINDOW LIBRARIES seamline_render seamline_stitch Qt6::OpenGL)

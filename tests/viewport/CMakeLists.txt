@@ -1,0 +1,1 @@
+seamline_test(viewport WINDOW LIBRARIES seamline_viewport)
