@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <csignal>
-#include <thread>
 
 #include "app/cli/console.h"
+#include "app/cli/interruption.h"
 #include "app/cli/parser.h"
-#include "compute/core/atomic_file.h"
 
 namespace seamline::cli {
 namespace {
@@ -14,43 +13,9 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kWrongCall = 2;
 
-/// While it lives, Ctrl-C removes unfinished outputs and ends the process at once, however busy or blocked
-/// the job's threads are. Make it before any other thread, so that they all leave the signals to it.
-class Interruption {
- public:
-  explicit Interruption(Console& console) {
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGINT);
-    sigaddset(&signals_, SIGTERM);
-    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaddset(&signals_, SIGHUP);  // Unless under nohup.
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-    watcher_ = std::jthread([this, &console](const std::stop_token& done) {
-      int number = 0;
-      sigwait(&signals_, &number);
-      if (done.stop_requested()) return;
-      discard_unfinished_files();
-      console.fail("interrupted");
-      // A shell stops its script only if the command died by the signal.
-      static_cast<void>(std::signal(number, SIG_DFL));
-      pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
-      static_cast<void>(std::raise(number));
-    });
-  }
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-  ~Interruption() {
-    watcher_.request_stop();
-    pthread_kill(watcher_.native_handle(), SIGINT);
-  }
-
- private:
-  sigset_t signals_{};
-  std::jthread watcher_;
-};
-
 int run_command(const Command& command, const Arguments& arguments) {
   Console console(arguments.quiet);
-  const Interruption interruption(console);
+  const Interruption interruption;
   try {
     command.run(arguments, console);
     return 0;
