@@ -1,1 +1,16 @@
 add_subdirectory(widgets)
+
+seamline_library(ui
+  SOURCES
+    studio.cpp
+    camera_panel/camera_panel.cpp
+    colour_panel/colour_panel.cpp
+    export/export_dialog.cpp export/export_types.cpp export/exporter.cpp
+    inputs/input_delegate.cpp inputs/input_list.cpp
+    output_panel/output_panel.cpp output_panel/sound_section.cpp
+    timeline/ruler.cpp timeline/timeline_bar.cpp
+    window/editor.cpp window/file_commands.cpp window/main_window.cpp window/notice_area.cpp
+    window/status_bar.cpp window/view_bar.cpp window/welcome_page.cpp
+  PUBLIC seamline_jobs seamline_preview seamline_viewport seamline_widgets Qt6::OpenGLWidgets)
+set_target_properties(seamline_ui PROPERTIES AUTOMOC ON)
+set_source_files_properties(studio.cpp PROPERTIES COMPILE_DEFINITIONS SEAMLINE_VERSION="${PROJECT_VERSION}")

@@ -94,6 +94,14 @@ ValueSlider* Panel::add_slider(Section* section, const SliderSpec& spec, Read<do
   return slider;
 }
 
+SliderSpec Panel::angle_spec(int axis, const QString& subject) {
+  const QStringList labels{tr("Yaw"), tr("Pitch"), tr("Roll")};
+  const QStringList tooltips{tr("Turns %1 to the right."), tr("Tilts %1 up."),
+                             tr("Turns %1 clockwise about its axis.")};
+  const double limit = axis == 1 ? 90 : 180;
+  return {labels[axis], tooltips[axis].arg(subject), "°", -limit, limit, 2, 0.05};
+}
+
 QComboBox* Panel::add_choice(Section* section, const QString& label, const QString& tooltip,
                              const QStringList& items, Read<int> read, Write<int> write) {
   QComboBox* box = narrow_box();

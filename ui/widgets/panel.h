@@ -27,7 +27,6 @@ class Panel : public QScrollArea {
 
   explicit Panel(Document& document, QWidget* parent = nullptr);
 
- protected:
   [[nodiscard]] Document& document() const { return document_; }
   [[nodiscard]] const Camera& camera(const Project& project) const;
   [[nodiscard]] Camera& camera(Project& project) const;
@@ -39,9 +38,37 @@ class Panel : public QScrollArea {
   Section* add_section(const QString& title, bool open = true);
 
   ValueSlider* add_slider(Section* section, const SliderSpec& spec, Read<double> read, Write<double> write);
+  /// The same for a number or a curve that `field` returns a reference to, from a const or a mutable project.
+  template <class Field>
+  ValueSlider* add_slider(Section* section, const SliderSpec& spec, Field field) {
+    return add_slider(
+        section, spec, [=, this](const Project& project) { return value_of(field(project)); },
+        [=, this](Project& project, double value) { assign(field(project), value); });
+  }
+  /// Yaw, pitch and roll of `subject` ("the camera"), whose Orientation `field` returns likewise.
+  template <class Field>
+  void add_orientation(Section* section, const QString& subject, Field field) {
+    int axis = 0;
+    for (const auto angle :
+         {&Orientation::yaw_degrees, &Orientation::pitch_degrees, &Orientation::roll_degrees}) {
+      add_slider(
+          section,
+          angle_spec(axis++, subject), [=](auto& project) -> auto& { return field(project).*angle; });
+    }
+  }
   /// The value is an index into `items`. The row is the box's parentWidget().
   QComboBox* add_choice(Section* section, const QString& label, const QString& tooltip,
                         const QStringList& items, Read<int> read, Write<int> write);
+  /// The same for an enumeration, with an item for each value.
+  template <class Field>
+  QComboBox* add_choice(Section* section, const QString& label, const QString& tooltip,
+                        const QStringList& items, Field field) {
+    using Enum = std::remove_reference_t<std::invoke_result_t<Field, Project&>>;
+    return add_choice(
+        section, label, tooltip, items,
+        [=](const Project& project) { return static_cast<int>(field(project)); },
+        [=](Project& project, int index) { field(project) = static_cast<Enum>(index); });
+  }
   /// A button, not yet placed, whose click is one edit.
   [[nodiscard]] QPushButton* edit_button(const QString& text, const QString& tooltip,
                                          std::function<void(Project&)> change);
@@ -51,9 +78,16 @@ class Panel : public QScrollArea {
   void show_when(QWidget* widget, Read<bool> condition);
   void refresh();
 
+ protected:
   void showEvent(QShowEvent* event) override;
 
  private:
+  [[nodiscard]] static SliderSpec angle_spec(int axis, const QString& subject);
+  [[nodiscard]] static double value_of(double number) { return number; }
+  [[nodiscard]] double value_of(const Curve& curve) const { return curve.at(document_.time()); }
+  static void assign(double& number, double value) { number = value; }
+  void assign(Curve& curve, double value) const { curve.set(document_.time(), value); }
+
   Document& document_;
   QVBoxLayout* head_;
   QVBoxLayout* column_;

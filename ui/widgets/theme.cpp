@@ -154,4 +154,8 @@ QString tooltip(const QString& text) {
   return text.isEmpty() ? text : "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
 }
 
+QString button_text(QString text) {
+  return text.replace('&', "&&");
+}
+
 }  // namespace seamline::theme

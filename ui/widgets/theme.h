@@ -39,5 +39,7 @@ void set_role(QWidget* widget, const char* role);
 [[nodiscard]] QToolButton* tool_button(const QString& icon_name, const QString& tooltip);
 /// Any text as a tooltip that wraps, and that Qt does not take for markup.
 [[nodiscard]] QString tooltip(const QString& text);
+/// Any text for a button or a menu, where Qt would take an ampersand for a shortcut.
+[[nodiscard]] QString button_text(QString text);
 
 }  // namespace seamline::theme

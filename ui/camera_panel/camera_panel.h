@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/widgets/panel.h"
+
+namespace seamline {
+
+/// The selected camera's pose, lens and crop, and presets for the whole rig.
+class CameraPanel : public Panel {
+ public:
+  explicit CameraPanel(Document& document, QWidget* parent = nullptr);
+
+ private:
+  void add_presets();
+  void add_lens();
+  void add_crop();
+  void add_distortion();
+  void add_position();
+
+  /// Makes a track follow the size of the camera's picture: from `from` to `to` times `side`.
+  void fit_to_picture(ValueSlider* slider, int Size::*side, double from, double to);
+};
+
+}  // namespace seamline

@@ -1,0 +1,80 @@
+#include "ui/export/exporter.h"
+
+#include <QDesktopServices>
+#include <QUrl>
+
+#include "app/document/job_runner.h"
+#include "app/document/paths.h"
+#include "app/document/timecode.h"
+#include "app/preview/preview.h"
+#include "ui/export/export_dialog.h"
+#include "ui/widgets/question.h"
+
+namespace seamline {
+namespace {
+
+QString suffix_for(const Project& project, const Timeline& timeline) {
+  if (timeline.frame_count <= 1) return ".jpg";
+  const auto codec = project.export_settings.codec;
+  return codec == Codec::prores ? ".mov" : codec == Codec::ffv1 ? ".mkv" : ".mp4";
+}
+
+}  // namespace
+
+Exporter::Exporter(Document& document, JobRunner& jobs, QWidget* window)
+    : document_(document), jobs_(jobs), window_(window) {
+  connect(&document_, &Document::was_reset, this, [this] { last_file_.clear(); });
+}
+
+void Exporter::ask(Preview& preview, const QString& stem) {
+  finish_typing();
+  preview.pause();
+  ExportContext context{
+      .suggested_file = last_file_, .timeline = preview.timeline(), .playhead = preview.frame()};
+  // The ending keeps the suggestion clear of footage that is named like its project.
+  if (last_file_.isEmpty())
+    context.suggested_file = stem + "-360" + suffix_for(document_.project(), context.timeline);
+  if (const auto range = preview.range()) context.marked = {range->first, range->end};
+
+  auto* dialog = new ExportDialog(document_.project(), context, window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &QDialog::accepted, this, [this, dialog, &preview] { start(*dialog, preview); });
+  connect(&document_, &Document::was_reset, dialog, &QDialog::reject);
+  dialog->open();
+}
+
+void Exporter::start(const ExportDialog& dialog, const Preview& preview) {
+  const Project& project = dialog.project();
+  document_.edit(tr("Export settings"), [&](Project& open) {
+    open.sound = project.sound;
+    open.export_settings = project.export_settings;
+  });
+  ExportOptions options = dialog.options();
+  options.project_file = document_.origin().path();
+  last_file_ = to_text(options.path);
+
+  const auto result = std::make_shared<ExportResult>();
+  const QString name = to_text(options.path.filename());
+  const Job* job =
+      jobs_.start(tr("Exporting %1").arg(name), [=, device = preview.device()](const Progress& progress) {
+        *result = export_project(device, project, options, progress);
+      });
+  ++running_;
+  connect(job, &Job::ended, this, [this] { --running_; });
+
+  QElapsedTimer clock;
+  clock.start();
+  connect(job, &Job::succeeded, this, [=, this] {
+    const QString time = duration_text(static_cast<double>(clock.elapsed()) / 1000);
+    const QString line = result->frames == 1 ? tr("Exported %1.").arg(name)
+                                             : tr("Exported %1: %2 frames in %3, with %4.")
+                                                   .arg(name, QString::number(result->frames), time,
+                                                        QString::fromStdString(result->encoder));
+    const QUrl folder = QUrl::fromLocalFile(to_text(options.path.parent_path()));
+    emit finished({job->notes().isEmpty() ? Notice::Kind::info : Notice::Kind::warning,
+                   QStringList{line} + job->notes(),
+                   {{tr("Show folder"), [folder] { QDesktopServices::openUrl(folder); }}}});
+  });
+}
+
+}  // namespace seamline

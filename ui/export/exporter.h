@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QObject>
+#include <QString>
+
+#include "ui/widgets/notice_bar.h"
+
+namespace seamline {
+
+class Document;
+class ExportDialog;
+class JobRunner;
+class Preview;
+
+/// Asks how to export, and runs each export as a job on its own snapshot, so that editing can go on.
+class Exporter : public QObject {
+  Q_OBJECT
+
+ public:
+  Exporter(Document& document, JobRunner& jobs, QWidget* window);
+
+  /// `stem` is the path, without a suffix, to suggest for a project's first export.
+  void ask(Preview& preview, const QString& stem);
+  [[nodiscard]] bool running() const { return running_ > 0; }
+
+ signals:
+  void finished(const seamline::Notice& notice);
+
+ private:
+  void start(const ExportDialog& dialog, const Preview& preview);
+
+  Document& document_;
+  JobRunner& jobs_;
+  QWidget* window_;
+  QString last_file_;
+  int running_ = 0;
+};
+
+}  // namespace seamline

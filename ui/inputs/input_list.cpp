@@ -1,0 +1,205 @@
+#include "ui/inputs/input_list.h"
+
+#include <QFileInfo>
+#include <QLabel>
+#include <QListWidget>
+#include <QMenu>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "app/document/document.h"
+#include "app/document/paths.h"
+#include "app/document/timecode.h"
+#include "app/preview/preview.h"
+#include "compute/jobs/rig.h"
+#include "ui/inputs/input_delegate.h"
+#include "ui/widgets/commands.h"
+#include "ui/widgets/section.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/value_slider.h"
+
+namespace seamline {
+namespace {
+
+/// The preview's list may lag behind an edit.
+const SourcePreview& source_of(const Preview& preview, const Camera& camera) {
+  static const SourcePreview opening{.state = {.opening = true}};
+  return camera.source < std::ssize(preview.sources()) ? preview.sources()[camera.source] : opening;
+}
+
+bool has_failed(const SourceState& state) {
+  return !state.opening && !state.error.empty();
+}
+
+QString state_text(const Source& source, const SourceState& state) {
+  if (has_failed(state)) {
+    return QFileInfo::exists(to_text(source.files.front())) ? InputList::tr("Cannot be read")
+                                                            : InputList::tr("File not found");
+  }
+  if (!state.info) return InputList::tr("Opening…");
+  const SourceInfo& info = *state.info;
+  const QString size = QString("%1×%2").arg(info.format.size.width).arg(info.format.size.height);
+  return info.kind == SourceKind::still ? size : InputList::tr("%1 · %2 fps").arg(size, rate_text(info.rate));
+}
+
+QString long_text(const Source& source, const SourceState& state) {
+  QStringList lines;
+  for (const auto& file : source.files) lines << to_text(file);
+  if (has_failed(state)) lines << QString::fromStdString(state.error);
+  if (state.info && state.info->kind != SourceKind::still) {
+    lines << InputList::tr("%1, %2, decoded by %3")
+                 .arg(duration_text(state.info->duration_seconds.to_double()),
+                      QString::fromStdString(state.info->codec), QString::fromStdString(state.decoder.name));
+  }
+  return lines.join('\n');
+}
+
+InputRow row_of(const Source& source, const Camera& camera, const SourcePreview& seen) {
+  InputRow row{.name = to_text(source.files.front().filename()),
+               .detail = state_text(source, seen.state),
+               .failed = has_failed(seen.state),
+               .enabled = camera.enabled};
+  if (source.files.size() > 1) row.name += QString(" +%1").arg(source.files.size() - 1);
+  if (seen.thumbnail) {
+    const ImageView& view = seen.thumbnail.view();
+    row.thumbnail = QImage(
+        view.planes[0].data, view.format.size.width, view.format.size.height, view.planes[0].stride,
+        QImage::Format_RGBX8888, [](void* owner) { delete static_cast<Image*>(owner); },
+        new Image(seen.thumbnail));
+  }
+  if (const Crop& crop = camera.crop; crop.shape != CropShape::none) {
+    const double width = camera.size.width;
+    const double height = camera.size.height;
+    const QRectF used(QPointF(crop.left / width, crop.top / height),
+                      QPointF(crop.right / width, crop.bottom / height));
+    if (used.intersects(row.part)) row.part &= used;
+  }
+  return row;
+}
+
+}  // namespace
+
+InputList::InputList(Document& document, Preview& preview, QMenu& menu, QWidget* parent)
+    : QWidget(parent),
+      document_(document),
+      preview_(preview),
+      list_(new QListWidget),
+      delegate_(new InputDelegate(this)) {
+  list_->setObjectName("inputs");
+  list_->setAccessibleName(tr("Inputs"));
+  theme::set_role(list_, "flat");
+  list_->setItemDelegate(delegate_);
+  list_->setUniformItemSizes(true);
+  list_->setMouseTracking(true);
+  list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  list_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  connect(list_, &QListWidget::currentRowChanged, &document_, &Document::select_camera);
+  connect(delegate_, &InputDelegate::eye_clicked, this, &InputList::toggle);
+  add_commands(menu);
+
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 4, 0, 0);
+  column->setSpacing(0);
+  column->addWidget(list_, 1);
+  column->addWidget(make_details());
+
+  connect(&document_, &Document::changed, this, &InputList::refresh);
+  connect(&document_, &Document::selection_changed, this, &InputList::refresh);
+  connect(&preview_, &Preview::sources_changed, this, &InputList::refresh);
+  refresh();
+}
+
+void InputList::add_commands(QMenu& menu) {
+  const auto select_by = [this](int step) {
+    const auto count = static_cast<int>(document_.project().cameras.size());
+    if (count > 0) document_.select_camera((document_.selected_camera() + step + count) % count);
+  };
+  add_command(menu, this, {tr("&Previous Camera"), Qt::Key_BracketLeft}, [=] { select_by(-1); });
+  add_command(menu, this, {tr("&Next Camera"), Qt::Key_BracketRight}, [=] { select_by(1); });
+  menu.addSeparator();
+  enable_ =
+      add_command(menu, this, {tr("&Enabled"), Qt::Key_D}, [this] { toggle(document_.selected_camera()); });
+  enable_->setCheckable(true);
+  relink_ = add_command(menu, this, {tr("Re&link…")}, [this] {
+    emit relink_requested(document_.project().cameras.at(document_.selected_camera()).source);
+  });
+  remove_ = add_command(
+      menu, this, {tr("&Remove"), QKeySequence::Delete, "remove", tr("Remove the selected camera")}, [this] {
+        document_.edit(tr("Remove camera"),
+                       [this](Project& project) { remove_camera(project, document_.selected_camera()); });
+      });
+  list_->addActions({enable_, relink_, remove_});
+}
+
+QWidget* InputList::make_details() {
+  auto* section = new Section(tr("Selected input"));
+  QLabel* error = theme::paragraph({}, "error");
+  auto* relink = new QPushButton(tr("Relink…"));
+  relink->setToolTip(theme::tooltip(
+      tr("Choose the file that this camera shows. Other missing files that have moved with it follow.")));
+  connect(relink, &QPushButton::clicked, relink_, &QAction::trigger);
+  auto* offset = new ValueSlider(
+      {tr("Time offset"),
+       tr("The time in this file at which the project starts. Raise it for a camera that was started early."),
+       " s", -5, 5, 3, 0.005});
+  connect(offset, &ValueSlider::drag_started, &document_, &Document::begin_gesture);
+  connect(offset, &ValueSlider::drag_finished, &document_, &Document::end_gesture);
+  connect(offset, &ValueSlider::edited, this, [this](double seconds) {
+    document_.edit(tr("Time offset"), [&](Project& project) {
+      const Camera& camera = project.cameras.at(document_.selected_camera());
+      project.sources[camera.source].offset_seconds = Rational::from_seconds(seconds);
+    });
+  });
+  section->add(error);
+  section->add(offset);
+  section->add(relink);
+
+  const auto show = [=, this] {
+    section->setVisible(document_.selected_camera() >= 0);
+    if (document_.selected_camera() < 0) return;
+    const Camera& camera = document_.project().cameras[document_.selected_camera()];
+    const SourceState& state = source_of(preview_, camera).state;
+    error->setText(QString::fromStdString(state.error));
+    error->setVisible(has_failed(state));
+    theme::set_role(relink, has_failed(state) ? "primary" : "");
+    offset->set_value(document_.project().sources[camera.source].offset_seconds.to_double());
+    offset->setVisible(state.info && state.info->kind != SourceKind::still);
+  };
+  connect(&document_, &Document::changed, section, show);
+  connect(&document_, &Document::refused, section, show);
+  connect(&document_, &Document::selection_changed, section, show);
+  connect(&preview_, &Preview::sources_changed, section, show);
+  QMetaObject::invokeMethod(section, show, Qt::QueuedConnection);
+  return section;
+}
+
+void InputList::toggle(int camera) {
+  const bool enabled = document_.project().cameras.at(camera).enabled;
+  document_.edit(enabled ? tr("Disable camera") : tr("Enable camera"),
+                 [=](Project& project) { project.cameras[camera].enabled = !enabled; });
+}
+
+void InputList::refresh() {
+  const Project& project = document_.project();
+  const QSignalBlocker quiet(list_);
+  while (list_->count() > std::ssize(project.cameras)) delete list_->takeItem(list_->count() - 1);
+  while (list_->count() < std::ssize(project.cameras)) list_->addItem(QString());
+  std::vector<InputRow> rows;
+  for (const Camera& camera : project.cameras) {
+    const Source& source = project.sources[camera.source];
+    const SourcePreview& seen = source_of(preview_, camera);
+    QListWidgetItem* item = list_->item(static_cast<int>(rows.size()));
+    const InputRow& row = rows.emplace_back(row_of(source, camera, seen));
+    item->setText(row.name + ", " + row.detail);  // for screen readers
+    item->setToolTip(theme::tooltip(long_text(source, seen.state)));
+  }
+  if (delegate_->set_rows(rows)) list_->viewport()->update();
+
+  const int selected = document_.selected_camera();
+  if (list_->currentRow() != selected) list_->setCurrentRow(selected);
+  for (QAction* action : list_->actions()) action->setEnabled(selected >= 0);
+  enable_->setChecked(selected >= 0 && project.cameras[selected].enabled);
+}
+
+}  // namespace seamline

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/widgets/panel.h"
+
+class QAction;
+
+namespace seamline {
+
+/// What is made of the cameras together: the horizon, the blend, the picture and the sound.
+class OutputPanel : public Panel {
+ public:
+  OutputPanel(Document& document, QAction* export_action, QWidget* parent = nullptr);
+
+ private:
+  void add_blend();
+  void add_picture();
+  void add_size(Section* section);
+  void add_rate(Section* section);
+};
+
+}  // namespace seamline

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QWidget>
+
+namespace seamline {
+
+class Preview;
+
+/// The project's whole length, with its in and out points and the playhead. Dragging scrubs, or moves the
+/// point that was taken hold of.
+class Ruler : public QWidget {
+ public:
+  explicit Ruler(Preview& preview, QWidget* parent = nullptr);
+
+  /// Both frames are part of the range. A point that passes the other sends that one to the end.
+  void mark_in(std::int64_t frame);
+  void mark_out(std::int64_t frame);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+
+ private:
+  enum class Grip { none, playhead, in, out };
+
+  [[nodiscard]] QRectF band() const;
+  /// Of the frame's start.
+  [[nodiscard]] double x_of(std::int64_t frame) const;
+  [[nodiscard]] double frames_at(double x) const;
+  [[nodiscard]] Grip grip_at(QPointF position) const;
+  void paint_scale(QPainter& painter) const;
+  void paint_range(QPainter& painter) const;
+
+  Preview& preview_;
+  Grip held_ = Grip::none;
+};
+
+}  // namespace seamline

@@ -1,0 +1,41 @@
+#include "ui/widgets/commands.h"
+
+#include <QAction>
+#include <QMenu>
+
+#include "ui/widgets/theme.h"
+
+namespace seamline {
+namespace {
+
+QAction* add_action(QMenu& menu, QObject* owner, const Command& command) {
+  auto* action = new QAction(command.text, owner);
+  action->setObjectName(action->iconText());
+  action->setShortcut(command.key);
+  action->setIconVisibleInMenu(false);
+  if (!command.icon.isEmpty()) action->setIcon(theme::icon(command.icon));
+  const QString hint = command.hint.isEmpty() ? action->iconText() : command.hint;
+  action->setToolTip(command.key.isEmpty()
+                         ? hint
+                         : QString("%1 (%2)").arg(hint, command.key.toString(QKeySequence::NativeText)));
+  menu.addAction(action);
+  return action;
+}
+
+}  // namespace
+
+QAction* add_command(QMenu& menu, QObject* owner, const Command& command, const std::function<void()>& run) {
+  QAction* action = add_action(menu, owner, command);
+  QObject::connect(action, &QAction::triggered, owner, run);
+  return action;
+}
+
+QAction* add_toggle(QMenu& menu, QObject* owner, const Command& command,
+                    const std::function<void(bool)>& set) {
+  QAction* action = add_action(menu, owner, command);
+  action->setCheckable(true);
+  QObject::connect(action, &QAction::toggled, owner, set);
+  return action;
+}
+
+}  // namespace seamline

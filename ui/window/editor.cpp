@@ -1,0 +1,178 @@
+#include "ui/window/editor.h"
+
+#include <QDockWidget>
+#include <QLabel>
+#include <QMenu>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+#include "app/document/document.h"
+#include "ui/camera_panel/camera_panel.h"
+#include "ui/colour_panel/colour_panel.h"
+#include "ui/inputs/input_list.h"
+#include "ui/output_panel/output_panel.h"
+#include "ui/timeline/timeline_bar.h"
+#include "ui/viewport/viewport.h"
+#include "ui/widgets/commands.h"
+#include "ui/widgets/notice_bar.h"
+#include "ui/widgets/theme.h"
+#include "ui/window/view_bar.h"
+
+namespace seamline {
+namespace {
+
+constexpr int kHeaderHeight = 36;
+
+/// A dock's title bar. Dragging its empty part moves the dock.
+class DockHeader : public QWidget {
+ public:
+  explicit DockHeader(QWidget* title, const QList<QAction*>& buttons = {}) {
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(12, 0, 6, 0);
+    row->setSpacing(2);
+    row->addWidget(title);
+    row->addStretch();
+    for (QAction* action : buttons) {
+      auto* button = new QToolButton;
+      button->setDefaultAction(action);
+      row->addWidget(button);
+    }
+  }
+  [[nodiscard]] QSize sizeHint() const override { return {QWidget::sizeHint().width(), kHeaderHeight}; }
+};
+
+}  // namespace
+
+Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> device, const EditorMenus& menus,
+               QWidget* parent)
+    : QMainWindow(parent),
+      document_(document),
+      preview_(std::move(device)),
+      viewport_(new Viewport(preview_)),
+      centre_(new QVBoxLayout),
+      tabs_(new QTabBar),
+      panels_(new QStackedWidget) {
+  setWindowFlags(Qt::Widget);
+  setContextMenuPolicy(Qt::NoContextMenu);
+  setDockOptions({});
+  connect_document();
+
+  auto* view_bar = new ViewBar(*viewport_, *menus.view);
+  view_bar->setFixedHeight(kHeaderHeight);
+  viewport_->setFocusPolicy(Qt::ClickFocus);
+  centre_->setContentsMargins({});
+  centre_->setSpacing(0);
+  centre_->addWidget(view_bar);
+  centre_->addWidget(viewport_, 1);
+  setCentralWidget(new QWidget);
+  centralWidget()->setLayout(centre_);
+
+  auto* foot = new QToolBar;
+  foot->setObjectName("timeline");
+  foot->setMovable(false);
+  foot->addWidget(new TimelineBar(preview_, *menus.playback));
+  addToolBar(Qt::BottomToolBarArea, foot);
+
+  const QList<QDockWidget*> docks{add_inputs(menus), add_panels(jobs, menus)};
+  const auto reset_layout = [this, docks] {
+    addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
+    addDockWidget(Qt::RightDockWidgetArea, docks[1]);
+    for (QDockWidget* dock : docks) dock->show();
+    resizeDocks(docks, {264, 332}, Qt::Horizontal);
+  };
+  menus.view->addSeparator();
+  for (const QDockWidget* dock : docks) menus.view->addAction(dock->toggleViewAction());
+  add_command(*menus.view, this, {tr("Reset &Layout")}, reset_layout);
+  reset_layout();
+  restoreState(QSettings().value("editor/docks").toByteArray());
+  show_panel(QSettings().value("editor/panel", tr("Camera")).toString());
+}
+
+Editor::~Editor() {
+  // They show the preview, which would otherwise go first.
+  qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void Editor::show_panel(const QString& title) {
+  for (int i = 0; i < tabs_->count(); ++i) {
+    if (tabs_->tabText(i) == title) tabs_->setCurrentIndex(i);
+  }
+}
+
+void Editor::save_layout() const {
+  QSettings settings;
+  settings.setValue("editor/docks", saveState());
+  settings.setValue("editor/panel", tabs_->tabText(tabs_->currentIndex()));
+}
+
+void Editor::connect_document() {
+  const auto show_project = [this] { preview_.set_project(document_.snapshot()); };
+  const auto show_selection = [this] { viewport_->set_selected_camera(document_.selected_camera()); };
+  const auto follow_playhead = [this] { document_.set_time(preview_.time()); };
+  connect(&document_, &Document::was_reset, &preview_, &Preview::rewind);
+  connect(&document_, &Document::changed, &preview_, show_project);
+  connect(&document_, &Document::selection_changed, viewport_, show_selection);
+  connect(&preview_, &Preview::frame_changed, &document_, follow_playhead);
+  connect(&preview_, &Preview::timeline_changed, &document_, follow_playhead);
+  connect(&preview_, &Preview::problem_changed, centre_, [this] { show_problem(); });
+  connect(viewport_, &Viewport::camera_clicked, &document_, &Document::select_camera);
+  connect(viewport_, &Viewport::gesture_began, &document_, &Document::begin_gesture);
+  connect(viewport_, &Viewport::edit_requested, &document_, &Document::edit);
+  connect(viewport_, &Viewport::gesture_ended, &document_, &Document::end_gesture);
+  show_project();
+  show_selection();
+}
+
+QDockWidget* Editor::add_dock(const QString& name, QWidget* header, QWidget* content) {
+  auto* dock = new QDockWidget(name, this);
+  dock->setObjectName(name);
+  dock->setAllowedAreas(Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
+  dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
+  dock->setTitleBarWidget(header);
+  dock->setWidget(content);
+  dock->setAutoFillBackground(true);
+  return dock;
+}
+
+QDockWidget* Editor::add_inputs(const EditorMenus& menus) {
+  auto* inputs = new InputList(document_, preview_, *menus.camera);
+  inputs->setMinimumWidth(256);
+  connect(inputs, &InputList::relink_requested, this, &Editor::relink_requested);
+  return add_dock(
+      tr("Inputs"),
+      new DockHeader(theme::label(tr("Inputs"), "title"), {menus.add_footage, inputs->remove_action()}),
+      inputs);
+}
+
+QDockWidget* Editor::add_panels(JobRunner& /*jobs*/, const EditorMenus& menus) {
+  add_panel(tr("Camera"), new CameraPanel(document_));
+  add_panel(tr("Colour"), new ColourPanel(document_));
+  add_panel(tr("Output"), new OutputPanel(document_, menus.export_file));
+  connect(tabs_, &QTabBar::currentChanged, panels_, &QStackedWidget::setCurrentIndex);
+  tabs_->setUsesScrollButtons(false);
+  tabs_->setFocusPolicy(Qt::NoFocus);
+  panels_->setMinimumWidth(300);
+  return add_dock(tr("Panels"), new DockHeader(tabs_), panels_);
+}
+
+void Editor::add_panel(const QString& title, QWidget* panel) {
+  panel->setObjectName(title + " panel");
+  panels_->addWidget(panel);
+  const int index = tabs_->addTab(title);
+  const QKeySequence key(QString("Ctrl+%1").arg(index + 1));
+  tabs_->setTabToolTip(index, key.toString(QKeySequence::NativeText));
+  addAction(title, key, this, [this, index] { tabs_->setCurrentIndex(index); });
+}
+
+void Editor::show_problem() {
+  delete problem_;
+  if (preview_.problem().isEmpty()) return;
+  problem_ = new NoticeBar({Notice::Kind::warning, {preview_.problem()}});
+  centre_->insertWidget(1, problem_);
+}
+
+}  // namespace seamline

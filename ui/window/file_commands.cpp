@@ -1,0 +1,160 @@
+#include "ui/window/file_commands.h"
+
+#include <QFileDialog>
+#include <QSettings>
+#include <QStandardPaths>
+
+#include "app/document/footage_files.h"
+#include "app/document/paths.h"
+#include "compute/project/project_file.h"
+#include "ui/widgets/question.h"
+
+namespace seamline {
+namespace {
+
+constexpr int kRecentCount = 10;
+
+QString filter(const QString& title, const QStringList& wildcards) {
+  const QString lower = wildcards.join(' ');
+  return FileCommands::tr("%1 (%2 %3);;All files (*)").arg(title, lower, lower.toUpper());
+}
+
+/// scripts/run keeps the demo here too.
+QString demo_folder() {
+  return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/seamline/demo";
+}
+
+}  // namespace
+
+FileCommands::FileCommands(Document& document, JobRunner& jobs, QWidget* window)
+    : document_(document), loader_(document, jobs), window_(window) {
+  connect(&loader_, &Loader::opened, this, [this] {
+    if (!demo_is_open()) remember(document_.origin().path());
+  });
+}
+
+void FileCommands::take(const QStringList& paths) {
+  const QStringList files = gather_files(paths);
+  const bool has_project = std::ranges::any_of(files, Loader::is_project);
+  if (!has_project && !document_.is_blank() &&
+      (!demo_is_open() || std::ranges::all_of(files, is_sound_file))) {
+    loader_.add(files);
+  } else if (may_leave()) {
+    loader_.open(files);
+  }
+}
+
+void FileCommands::choose_project() {
+  const QString file =
+      QFileDialog::getOpenFileName(window_, tr("Open a project"), folder(),
+                                   tr("Seamline and Hugin projects (*.seamline *.pto *.PTO);;All files (*)"));
+  if (!file.isEmpty() && may_leave()) loader_.open({file});
+}
+
+void FileCommands::choose_footage() {
+  const QStringList files = QFileDialog::getOpenFileNames(window_, tr("Add footage"), folder(),
+                                                          filter(tr("Footage"), footage_wildcards()));
+  if (!files.isEmpty()) take(files);
+}
+
+void FileCommands::choose_sequence() {
+  const QString file = QFileDialog::getOpenFileName(window_, tr("Choose any picture of the sequence"),
+                                                    folder(), filter(tr("Pictures"), picture_wildcards()));
+  if (file.isEmpty()) return;
+  if (const QString pattern = sequence_of(file); !pattern.isEmpty()) return take({pattern});
+  emit failed(tr("%1 is not a numbered picture, such as shot-0001.png").arg(file));
+}
+
+void FileCommands::choose_relink(int source) {
+  const QString name = to_text(document_.project().sources.at(source).files.front().filename());
+  const QString file = QFileDialog::getOpenFileName(window_, tr("Relink %1").arg(name), folder(),
+                                                    filter(tr("Footage"), footage_wildcards()));
+  if (!file.isEmpty() && source < std::ssize(document_.project().sources)) loader_.relink(source, file);
+}
+
+void FileCommands::open_demo() {
+  if (may_leave()) loader_.open_demo(demo_folder());
+}
+
+bool FileCommands::save() {
+  finish_typing();
+  const std::filesystem::path file = document_.origin().file;
+  if (file.empty()) return save_as();
+  if (!document_.file_was_changed()) return write(file);
+  const Answer answer =
+      ask(window_, {.text = tr("Another program has changed %1.").arg(to_text(file.filename())),
+                    .detail = tr("Replacing the file loses those changes."),
+                    .accept = tr("Save As…"),
+                    .destroy = tr("Replace")});
+  return answer == Answer::accept ? save_as() : answer == Answer::destroy && write(file);
+}
+
+bool FileCommands::save_as() {
+  finish_typing();
+  const QString suffix = QString::fromUtf8(kProjectExtension.data(), std::ssize(kProjectExtension));
+  QString file = QFileDialog::getSaveFileName(window_, tr("Save the project"), suggested_stem() + suffix,
+                                              tr("Seamline projects (*%1)").arg(suffix), nullptr,
+                                              QFileDialog::DontConfirmOverwrite);
+  if (file.isEmpty()) return false;
+  if (!file.endsWith(suffix, Qt::CaseInsensitive)) file += suffix;
+  return may_replace(window_, file) && write(to_path(file));
+}
+
+bool FileCommands::may_leave() {
+  finish_typing();
+  if (!document_.modified()) return true;
+  const Answer answer = ask(window_, {.text = tr("Save the changes to %1?").arg(document_.name()),
+                                      .detail = tr("They will be lost otherwise."),
+                                      .accept = tr("Save"),
+                                      .destroy = tr("Discard")});
+  return answer == Answer::destroy || (answer == Answer::accept && save());
+}
+
+QStringList FileCommands::recent() {
+  return QSettings().value("recent").toStringList();
+}
+
+void FileCommands::clear_recent() {
+  QSettings().remove("recent");
+  emit recent_changed();
+}
+
+QString FileCommands::suggested_stem() const {
+  return QDir(folder()).filePath(document_.name());
+}
+
+bool FileCommands::demo_is_open() const {
+  return document_.origin().imported.parent_path() == to_path(demo_folder());
+}
+
+QString FileCommands::folder() const {
+  const Origin& origin = document_.origin();
+  const std::vector<Source>& sources = document_.project().sources;
+  if (!demo_is_open()) {
+    if (!origin.path().empty()) return to_text(origin.path().parent_path());
+    if (!sources.empty()) return to_text(sources.front().files.front().parent_path());
+  }
+  return recent().isEmpty() ? QDir::homePath() : QFileInfo(recent().front()).path();
+}
+
+bool FileCommands::write(const std::filesystem::path& file) {
+  try {
+    document_.save_as(file);
+  } catch (const Error& error) {
+    emit failed(QString::fromUtf8(error.what()));
+    return false;
+  }
+  remember(document_.origin().file);
+  return true;
+}
+
+void FileCommands::remember(const std::filesystem::path& file) {
+  if (file.empty()) return;
+  QStringList files = recent();
+  files.removeAll(to_text(file));
+  files.prepend(to_text(file));
+  QSettings().setValue("recent", files.mid(0, kRecentCount));
+  emit recent_changed();
+}
+
+}  // namespace seamline

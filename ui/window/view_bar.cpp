@@ -1,0 +1,91 @@
+#include "ui/window/view_bar.h"
+
+#include <QActionGroup>
+#include <QMenu>
+#include <QToolButton>
+
+#include "ui/viewport/viewport.h"
+#include "ui/widgets/commands.h"
+
+namespace seamline {
+
+ViewBar::ViewBar(Viewport& viewport, QMenu& menu, QWidget* parent) : QToolBar(parent) {
+  setIconSize({16, 16});
+  add_views(viewport, menu);
+  auto* gap = new QWidget;
+  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  addWidget(gap);
+  add_tools(viewport, menu);
+}
+
+void ViewBar::add_views(Viewport& viewport, QMenu& menu) {
+  const std::initializer_list<std::pair<ViewMode, Command>> views{
+      {ViewMode::look_around, {tr("Look Around"), Qt::Key_1, "look-around"}},
+      {ViewMode::equirect, {tr("Panorama"), Qt::Key_2, "equirect", tr("The whole sphere, equirectangular")}},
+      {ViewMode::cube_cross, {tr("Cube"), Qt::Key_3, "cube", tr("The six faces of a cube, unfolded")}},
+      {ViewMode::little_planet, {tr("Little Planet"), Qt::Key_4, "planet"}},
+      {ViewMode::sources,
+       {tr("Sources"), Qt::Key_5, "cameras", tr("The cameras' own pictures, with crops to drag")}}};
+  auto* group = new QActionGroup(this);
+  for (const auto& view : views) {
+    const ViewMode mode = view.first;
+    QAction* action = add_command(menu, this, view.second, [&viewport, mode] { viewport.set_mode(mode); });
+    action->setCheckable(true);
+    action->setChecked(viewport.mode() == mode);
+    connect(&viewport, &Viewport::mode_changed, action,
+            [&viewport, action, mode] { action->setChecked(viewport.mode() == mode); });
+    views_ << group->addAction(action);
+  }
+  addActions(views_);
+  connect(&viewport, &Viewport::mode_changed, this, &ViewBar::fit_labels);
+}
+
+void ViewBar::add_tools(Viewport& viewport, QMenu& menu) {
+  menu.addSeparator();
+  auto* tools = new QActionGroup(this);
+  const auto add_tool = [&](ToolKind tool, const Command& command) {
+    addAction(tools->addAction(add_toggle(menu, this, command, [&viewport, tool](bool chosen) {
+      if (chosen) viewport.set_tool(tool);
+    })));
+  };
+  add_tool(ToolKind::look, {tr("Look Tool"), Qt::Key_V, "pointer", tr("Drag to look around")});
+  add_tool(ToolKind::move_camera,
+           {tr("Move Tool"), Qt::Key_W, "move", tr("Drag a camera's picture into place")});
+  tools->actions().front()->setChecked(true);
+
+  menu.addSeparator();
+  addSeparator();
+  addAction(add_toggle(menu, this, {tr("Camera &Outlines"), Qt::Key_C, "outlines"},
+                       [&viewport](bool shown) { viewport.set_show_outlines(shown); }));
+  addAction(add_toggle(
+      menu, this,
+      {tr("Clippin&g"), Qt::Key_Z, "clipping", tr("Stripes where the picture is at white or black")},
+      [&viewport](bool shown) { viewport.set_show_clipping(shown); }));
+
+  menu.addSeparator();
+  addSeparator();
+  constexpr double kZoomStep = 1.25;
+  add_command(menu, this, {tr("Zoom &In")}, [&viewport] {
+    viewport.zoom(kZoomStep);
+  })->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+  add_command(menu, this, {tr("Zoom O&ut"), QKeySequence::ZoomOut},
+              [&viewport] { viewport.zoom(1 / kZoomStep); });
+  addAction(add_command(menu, this, {tr("&Reset View"), Qt::CTRL | Qt::Key_0, "fit"},
+                        [&viewport] { viewport.reset_view(); }));
+}
+
+void ViewBar::fit_labels() {
+  const bool roomy = width() > 100 * fontMetrics().averageCharWidth();
+  for (QAction* action : views_) {
+    qobject_cast<QToolButton*>(widgetForAction(action))
+        ->setToolButtonStyle(roomy || action->isChecked() ? Qt::ToolButtonTextBesideIcon
+                                                          : Qt::ToolButtonIconOnly);
+  }
+}
+
+void ViewBar::resizeEvent(QResizeEvent* event) {
+  fit_labels();
+  QToolBar::resizeEvent(event);
+}
+
+}  // namespace seamline

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QFrame>
+
+class QVBoxLayout;
+
+namespace seamline {
+
+class Job;
+
+/// What shows while no project is open: a place to drop files, the demo and the recent projects.
+class WelcomePage : public QFrame {
+  Q_OBJECT
+
+ public:
+  WelcomePage(QAction* add_footage, QAction* open_project, QAction* open_demo, QWidget* parent = nullptr);
+
+  void set_recent(const QStringList& files);
+  /// Shows its progress until it ends.
+  void show_job(Job& job);
+
+ signals:
+  void recent_chosen(const QString& file);
+
+ private:
+  QVBoxLayout* jobs_;
+  QWidget* recent_;
+};
+
+}  // namespace seamline
