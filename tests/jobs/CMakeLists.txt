@@ -1,0 +1,1 @@
+seamline_test(raw_guess LIBRARIES seamline_demo seamline_jobs)
