@@ -66,16 +66,37 @@ Image PictureMaker::Line::stitch(const Project& project, const Output& output, R
 PictureMaker::PictureMaker(const std::shared_ptr<Device>& device)
     : cube_line_(device), window_line_(device), thumbnail_line_(device) {}
 
-bool PictureMaker::wants_cube(const Picture& picture, const Detail& detail, Sampling sampling,
+void PictureMaker::forget() {
+  cube_ = {};
+  window_.frames.clear();
+  canvas_refused_ = false;
+}
+
+bool PictureMaker::wants_cube(const Picture& picture, const Cube& next, const Detail& detail,
                               bool interop) const {
   if (!picture.request.sheet.empty()) return false;
-  if (cube_.project == picture.project && cube_.time == picture.time) {
-    if (picture.settled) return cube_.face_size != detail.face_size || cube_.sampling != sampling;
-    return cube_.face_size < detail.face_size || cube_.face_size > detail.ideal_face_size;
+  if (cube_.ingredients == next.ingredients) {
+    if (picture.settled) return cube_.face_size != next.face_size || cube_.sampling != next.sampling;
+    return cube_.face_size < next.face_size || cube_.face_size > detail.ideal_face_size;
   }
   // Under a window the cube shows only at the edges of a view that is turning, so a slow path skips it.
-  const bool hidden = detail.window != Size{} && cube_.project && picture.request == last_request_;
+  const bool hidden = detail.window != Size{} && cube_.face_size != 0 && picture.request == last_request_;
   return picture.settled || interop || !hidden;
+}
+
+bool PictureMaker::stitch_cube(Picture& picture, std::span<const Image> frames, const Cube& cube,
+                               PixelFormat pixels, CubeCanvas* canvas, const std::stop_token& stop) {
+  if (canvas == nullptr) {
+    picture.faces = cube_line_.stitch(*picture.project, cube_output(cube.face_size, cube.sampling),
+                                      picture.time, frames, pixels);
+    return true;
+  }
+  Stitcher& stitcher = cube_line_.stitcher();
+  picture.ticket =
+      canvas->fill(cube.face_size, pixels, stitcher.queue(), stop, [&](const CubeSurfaces& faces) {
+        stitcher.stitch(*picture.project, cube.sampling, picture.time, frames, faces);
+      });
+  return picture.ticket != 0;
 }
 
 bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCanvas* canvas,
@@ -83,39 +104,41 @@ bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCan
   const auto began = std::chrono::steady_clock::now();
   const Project& project = *picture.project;
   const ViewRequest& request = picture.request;
-  const bool interop = canvas != nullptr;
-  Detail detail =
+  const bool sheet = !request.sheet.empty();
+  Ingredients ingredients{picture.project, picture.time};
+  for (const Image& frame : frames) ingredients.frames.emplace_back(frame.serial(), frame.format());
+  // Dragging a crop changes no source.
+  if (sheet && !picture.settled && request == last_request_ && ingredients.frames == window_.frames) {
+    return false;
+  }
+
+  const bool interop = canvas != nullptr && !canvas_refused_;
+  const Detail detail =
       choose_detail(request, {footage_pixels_per_radian(project), interop, picture.settled, pace_.scale()});
   const PixelFormat pixels =
       is_deep(frames) && (interop || picture.settled) ? PixelFormat::rgba64 : PixelFormat::rgba;
   const Sampling sampling = picture.settled ? Sampling::bicubic : Sampling::bilinear;
-  const Sampling cube_sampling = interop || detail.window == Size{} ? sampling : Sampling::bilinear;
 
-  const bool new_cube = wants_cube(picture, detail, cube_sampling, interop);
+  const Cube cube{ingredients, detail.face_size,
+                  interop || detail.window == Size{} ? sampling : Sampling::bilinear};
+  const bool new_cube = wants_cube(picture, cube, detail, interop);
   if (new_cube) {
-    if (interop) {
-      Stitcher& stitcher = cube_line_.stitcher();
-      picture.ticket =
-          canvas->fill(detail.face_size, pixels, stitcher.queue(), stop, [&](const CubeSurfaces& faces) {
-            stitcher.stitch(project, cube_sampling, picture.time, frames, faces);
-          });
+    if (!stitch_cube(picture, frames, cube, pixels, interop ? canvas : nullptr, stop)) {
+      // Uploaded faces are smaller, and may fit where those did not.
+      canvas_refused_ = true;
+      return make(picture, frames, canvas, budget_seconds, stop);
     }
-    if (picture.ticket == 0) {
-      picture.faces = cube_line_.stitch(project, cube_output(detail.face_size, cube_sampling), picture.time,
-                                        frames, pixels);
-    }
-    cube_ = {picture.project, picture.time, detail.face_size, cube_sampling};
+    cube_ = cube;
   }
 
   // Looking around a paused picture needs no stitching while its cube is nearly sharp enough.
-  const bool cube_serves = request.sheet.empty() && cube_.project == picture.project &&
-                           cube_.time == picture.time && 4 * cube_.face_size >= 3 * detail.ideal_face_size;
+  const bool cube_serves =
+      !sheet && cube_.ingredients == ingredients && 4 * cube_.face_size >= 3 * detail.ideal_face_size;
   if (detail.window != Size{} && (picture.settled || !cube_serves)) {
     const Output output = output_of(*request.window, detail.window, sampling);
-    picture.window = request.sheet.empty()
-                         ? window_line_.stitch(project, output, picture.time, frames, pixels)
-                         : window_line_.stitch(sheet_project(*request.window, request.sheet, frames), output,
-                                               0, frames, pixels);
+    picture.window = sheet ? window_line_.stitch(sheet_project(*request.window, request.sheet, frames),
+                                                 output, 0, frames, pixels)
+                           : window_line_.stitch(project, output, picture.time, frames, pixels);
   }
 
   const bool stitched = new_cube || picture.window;
@@ -124,7 +147,9 @@ bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCan
                  budget_seconds);
   }
   last_request_ = request;
-  return std::exchange(had_window_, static_cast<bool>(picture.window)) || stitched || picture.settled;
+  const bool had_window =
+      std::exchange(window_, picture.window ? ingredients : Ingredients{}).project != nullptr;
+  return had_window || stitched || picture.settled;
 }
 
 Image PictureMaker::thumbnail(const Image& frame) {

@@ -13,7 +13,7 @@ class PictureMaker {
   bool make(Picture& picture, std::span<const Image> frames, CubeCanvas* canvas, double budget_seconds,
             const std::stop_token& stop);
   /// Call it if the last picture may not have been shown.
-  void forget() { cube_ = {}; }
+  void forget();
 
   [[nodiscard]] Image thumbnail(const Image& frame);
 
@@ -32,21 +32,32 @@ class PictureMaker {
     ImagePool downloads_;
   };
 
-  /// What the viewport's cube was made of.
-  struct Cube {
+  struct Ingredients {
     std::shared_ptr<const Project> project;
     Rational time;
+    std::vector<std::pair<std::uint64_t, ImageFormat>> frames;  ///< By their serials.
+    bool operator==(const Ingredients&) const = default;
+  };
+
+  struct Cube {
+    Ingredients ingredients;
     int face_size = 0;
     Sampling sampling = Sampling::bilinear;
   };
 
-  bool wants_cube(const Picture& picture, const Detail& detail, Sampling sampling, bool interop) const;
+  [[nodiscard]] bool wants_cube(const Picture& picture, const Cube& next, const Detail& detail,
+                                bool interop) const;
+  /// False if the canvas has no faces to give.
+  bool stitch_cube(Picture& picture, std::span<const Image> frames, const Cube& cube, PixelFormat pixels,
+                   CubeCanvas* canvas, const std::stop_token& stop);
 
   Line cube_line_, window_line_, thumbnail_line_;
   Pace pace_;
+  bool canvas_refused_ = false;
+  // What the viewport has.
   Cube cube_;
+  Ingredients window_;
   ViewRequest last_request_;
-  bool had_window_ = false;
 };
 
 }  // namespace seamline
