@@ -17,12 +17,6 @@ std::string read_at(std::istream& file, std::uint64_t position, std::size_t coun
   return bytes;
 }
 
-std::uint64_t big_endian(std::string_view bytes) {
-  std::uint64_t value = 0;
-  for (const char byte : bytes) value = value << 8 | static_cast<std::uint8_t>(byte);
-  return value;
-}
-
 /// Where the Matroska element with a four-byte name at `begin` ends; 0 if it does not say.
 std::uint64_t element_end(std::istream& file, std::uint64_t begin) {
   const std::string bytes = read_at(file, begin + 4, 8);
@@ -34,6 +28,12 @@ std::uint64_t element_end(std::istream& file, std::uint64_t begin) {
 }
 
 }  // namespace
+
+std::uint64_t big_endian(std::string_view bytes) {
+  std::uint64_t value = 0;
+  for (const char byte : bytes) value = value << 8 | static_cast<std::uint8_t>(byte);
+  return value;
+}
 
 std::optional<Box> find_box(std::istream& file, std::uint64_t begin, std::uint64_t end,
                             std::string_view type) {

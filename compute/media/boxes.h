@@ -9,6 +9,8 @@
 
 namespace seamline::media {
 
+[[nodiscard]] std::uint64_t big_endian(std::string_view bytes);
+
 /// Of an MP4 or QuickTime file. Positions are in bytes, and `end` is what the box claims.
 struct Box {
   std::uint64_t begin = 0;

@@ -8,6 +8,7 @@ extern "C" {
 #include <thread>
 
 #include "compute/core/limits.h"
+#include "compute/media/damage.h"
 #include "compute/media/nvdec.h"
 
 namespace seamline::media {
@@ -59,11 +60,13 @@ Decoder::Decoder(const InputFile& file, const ReadContext& context, std::string 
   }
   codec_ = make_context(software, stream);
   codec_->thread_count = context.device ? software_threads() : 1;
-  if (file.is_still()) {
+  const bool intra_only = (avcodec_descriptor_get(id)->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
+  // Threads that share one picture delay no seek.
+  if (file.is_still() || (intra_only && (software->capabilities & AV_CODEC_CAP_SLICE_THREADS) != 0)) {
     codec_->thread_type = FF_THREAD_SLICE;
-    // Otherwise half a JPEG decodes without complaint.
-    codec_->err_recognition = AV_EF_EXPLODE;
   }
+  // Otherwise half a JPEG decodes without complaint.
+  if (file.is_still() && id == AV_CODEC_ID_MJPEG) codec_->err_recognition = AV_EF_EXPLODE;
   if (const int status = avcodec_open2(codec_.get(), software, nullptr); status < 0) {
     throw read_error(file.path(), fmt::format("its {} track cannot be decoded: {}", avcodec_get_name(id),
                                               status_text(status)));
@@ -103,7 +106,9 @@ void Decoder::check(int status) {
   if (info_.on_gpu && !refusal_) refusal_ = fmt::format("NVDEC failed: {}", status_text(status));
 }
 
-void Decoder::send(const AVPacket* packet) {
+void Decoder::send(const AVPacket* packet, bool dispensable) {
+  codec_->skip_frame = dispensable ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+  if (packet != nullptr && !info_.on_gpu) tickets_[packet->pts] = codec_->opaque = new_ticket();
   check(avcodec_send_packet(codec_.get(), packet));
 }
 
@@ -113,7 +118,14 @@ Owned<AVFrame> Decoder::receive() {
   auto frame = own(av_frame_alloc());
   for (int failures = 0; failures < kMaxFailures && !refusal_; ++failures) {
     const int status = avcodec_receive_frame(codec_.get(), frame.get());
-    if (status >= 0) return frame;
+    if (status >= 0) {
+      const auto ticket = tickets_.find(frame->pts);
+      if (frame->decode_error_flags != 0 || (ticket != tickets_.end() && drew_complaint(ticket->second))) {
+        frame->flags |= AV_FRAME_FLAG_CORRUPT;
+      }
+      tickets_.erase(tickets_.begin(), tickets_.upper_bound(frame->pts));
+      return frame;
+    }
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) break;
     check(status);
   }
@@ -122,6 +134,7 @@ Owned<AVFrame> Decoder::receive() {
 
 void Decoder::flush() {
   avcodec_flush_buffers(codec_.get());
+  tickets_.clear();
 }
 
 }  // namespace seamline::media

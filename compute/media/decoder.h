@@ -1,6 +1,7 @@
 // Private to compute/media.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "compute/media/input_file.h"
@@ -24,9 +25,11 @@ class Decoder {
   /// FFmpeg's name for the format that software would decode to.
   [[nodiscard]] std::string stored_pixels() const;
 
-  /// Call it once receive() has returned null. A null packet marks the end.
-  void send(const AVPacket* packet);
-  /// The next frame in the order of display; null if more must be sent, or at the end.
+  /// Call it once receive() has returned null. A null packet marks the end. If `dispensable`, the picture is
+  /// skipped unless others lean on it.
+  void send(const AVPacket* packet, bool dispensable = false);
+  /// The next frame in the order of display; null if more must be sent, or at the end. One that is
+  /// known to be damaged is flagged as corrupt.
   [[nodiscard]] Owned<AVFrame> receive();
   /// Forgets what was sent.
   void flush();
@@ -36,6 +39,7 @@ class Decoder {
   void check(int status);
 
   Owned<AVCodecContext> codec_;
+  std::map<std::int64_t, const void*> tickets_;  ///< Of the packets in hand, by timestamp.
   DecoderInfo info_;
   std::optional<std::string> refusal_;
 };

@@ -8,12 +8,14 @@ extern "C" {
 #include <cmath>
 #include <cstdlib>
 
+#include "compute/media/damage.h"
+
 namespace seamline::media {
 namespace {
 
 // Before main(), since setenv() is safe only while there is one thread. SVT-AV1 has a log of its own.
 [[gnu::constructor]] void silence_logs() {
-  av_log_set_level(AV_LOG_QUIET);
+  av_log_set_callback(&hear_complaints);
   setenv("SVT_LOG", "0", 0);
 }
 

@@ -1,6 +1,7 @@
 #include "compute/media/find_sources.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -22,50 +23,77 @@ bool has_shape(std::string_view text, std::string_view shape) {
   });
 }
 
-/// A file's place in a GoPro recording. Prefixes are in upper case.
-struct GoProName {
+/// A file's place in a recording that the camera has split.
+struct ChapterName {
   std::string take;  ///< The same for all the chapters of one lens.
   int chapter = 0;
-  int first_chapter = 0;
+  std::optional<int> first_chapter;  ///< Absent where a take may start at any number.
+  std::function<std::string(int chapter)> name_of;
 };
 
-/// The prefixes of a first chapter and of the numbered ones that follow it, on cameras up to the HERO5 and
-/// on the Fusion.
+/// The prefixes of a first chapter and of the numbered ones that follow it, on GoPros up to the HERO5 and on
+/// the Fusion.
 constexpr std::array<std::array<std::string_view, 2>, 3> kOldPrefixes{
     {{"GOPR", "GP"}, {"GPFR", "GF"}, {"GPBK", "GB"}}};
 
-std::optional<GoProName> gopro_name(const fs::path& path) {
+/// For a name that ends in `digits` digits, which count its chapters.
+ChapterName counted_at_end(const fs::path& path, std::size_t digits) {
+  const std::string stem = path.stem().string();
+  const std::string start = stem.substr(0, stem.size() - digits);
+  return {start + extension_of(path), std::stoi(stem.substr(start.size())), std::nullopt, [=](int chapter) {
+            return fmt::format("{}{:0{}}{}", start, chapter, digits, path.extension().string());
+          }};
+}
+
+std::optional<ChapterName> gopro_name(const fs::path& path) {
+  constexpr std::size_t kLength = 8;
   const std::string stem = path.stem().string();
   const std::string extension = extension_of(path);
-  if (extension != ".mp4" && extension != ".360" && extension != ".lrv") return std::nullopt;
-  const auto numbered = [&](std::string_view prefix, int first) {
-    return GoProName{std::string(prefix) + stem.substr(4) + extension, std::stoi(stem.substr(2, 2)), first};
+  if (stem.size() < kLength || (extension != ".mp4" && extension != ".360" && extension != ".lrv")) {
+    return std::nullopt;
+  }
+  // Users and cameras put labels of their own in front.
+  const std::string label = stem.substr(0, stem.size() - kLength);
+  const std::string name = stem.substr(label.size());
+  const auto place = [&](int chapter, std::string_view first, std::string_view later) {
+    const std::string ending = name.substr(4) + path.extension().string();
+    return ChapterName{fmt::format("{}{}{}{}", label, later, name.substr(4), extension), chapter,
+                       first.empty() ? 1 : 0, [=](int other) {
+                         return other == 0 ? fmt::format("{}{}{}", label, first, ending)
+                                           : fmt::format("{}{}{:02}{}", label, later, other, ending);
+                       }};
   };
   for (const auto& [first, later] : kOldPrefixes) {
-    if (has_shape(stem, std::string(first) + "####"))
-      return GoProName{std::string(later) + stem.substr(4) + extension};
-    if (has_shape(stem, std::string(later) + "######")) return numbered(later, 0);
+    if (has_shape(name, fmt::format("{}####", first))) return place(0, first, later);
+    if (has_shape(name, fmt::format("{}######", later)))
+      return place(std::stoi(name.substr(2, 2)), first, later);
   }
-  for (const std::string prefix : {"GH", "GX", "GS", "GL"}) {
-    if (has_shape(stem, prefix + "######")) return numbered(prefix, 1);
-    // A loop numbers its files at the end, and deletes the oldest as it goes.
-    if (has_shape(stem, prefix + "@@####")) {
-      return GoProName{stem.substr(0, 4) + extension, std::stoi(stem.substr(4)), -1};
-    }
+  for (const std::string_view prefix : {"GH", "GX", "GS", "GL"}) {
+    if (has_shape(name, fmt::format("{}######", prefix)))
+      return place(std::stoi(name.substr(2, 2)), "", prefix);
+    // A loop deletes its oldest files as it goes.
+    if (has_shape(stem, fmt::format("{}@@####", prefix))) return counted_at_end(path, 4);
   }
   return std::nullopt;
 }
 
-/// The name that another chapter of the take that `path` belongs to would have.
-std::string chapter_name(const fs::path& path, const GoProName& name, int chapter) {
-  const std::string stem = path.stem().string();
-  const std::string extension = path.extension().string();
-  if (name.first_chapter < 0) return fmt::format("{}{:04}{}", stem.substr(0, 4), chapter, extension);
-  const std::string prefix = name.take.substr(0, 2);
-  for (const auto& [first, later] : kOldPrefixes) {
-    if (chapter == 0 && prefix == later) return fmt::format("{}{}{}", first, stem.substr(4), extension);
+/// Where "00" or "10" stands in VID_20240101_120000_00_001.insv.
+std::optional<std::size_t> insta_lens(const fs::path& file) {
+  const std::string stem = file.stem().string();
+  constexpr std::string_view kEnding = "_########_######_#0_###";
+  if (stem.size() < kEnding.size() || stem.starts_with("LRV") ||
+      !has_shape(stem.substr(stem.size() - kEnding.size()), kEnding)) {
+    return std::nullopt;
   }
-  return fmt::format("{}{:02}{}{}", prefix, chapter, stem.substr(4), extension);
+  const std::size_t place = stem.size() - 6;
+  if (stem[place] > '1' || (extension_of(file) != ".insv" && extension_of(file) != ".mp4"))
+    return std::nullopt;
+  return place;
+}
+
+/// Insta360 files that started in the same second can only be parts of one recording.
+std::optional<ChapterName> chapter_name(const fs::path& path) {
+  return extension_of(path) == ".insv" && insta_lens(path) ? counted_at_end(path, 3) : gopro_name(path);
 }
 
 class Finder {
@@ -110,27 +138,27 @@ class Finder {
   }
 
   std::vector<fs::path> chapters_of(const fs::path& file) {
-    const std::optional<GoProName> name = gopro_name(file);
+    const std::optional<ChapterName> name = chapter_name(file);
     if (!name) return {file};
     std::map<int, fs::path> chapters{{name->chapter, file}};
     std::error_code error;
     for (const auto& entry : fs::directory_iterator(file.parent_path(), error)) {
-      const std::optional<GoProName> other = gopro_name(entry.path());
+      const std::optional<ChapterName> other = chapter_name(entry.path());
       if (other && other->take == name->take) chapters.emplace(other->chapter, entry.path());
     }
     const int first = chapters.begin()->first;
     // One later chapter may have been copied by itself on purpose.
-    if (chapters.size() == 1 && first > name->first_chapter && name->first_chapter >= 0) {
+    if (chapters.size() == 1 && first > name->first_chapter.value_or(first)) {
       note("{} is a later chapter, and is used alone: {} is not beside it", file.filename().string(),
-           chapter_name(file, *name, name->first_chapter));
+           name->name_of(*name->first_chapter));
       return {file};
     }
     std::vector<fs::path> files;
-    int expected = name->first_chapter < 0 ? first : std::min(first, name->first_chapter);
+    int expected = std::min(first, name->first_chapter.value_or(first));
     for (auto& [chapter, path] : chapters) {
       if (chapter != expected) {
         throw read_error(file, fmt::format("its take lacks the chapter {}; copy that into the same folder",
-                                           chapter_name(file, *name, expected)));
+                                           name->name_of(expected)));
       }
       files.push_back(std::move(path));
       ++expected;
@@ -165,28 +193,15 @@ class Finder {
     add(chapters_of(other), LensLayout::back);
   }
 
-  /// Where "00" or "10" stands in VID_20240101_120000_00_001.insv.
-  static std::optional<std::size_t> insta_lens(const fs::path& file) {
-    const std::string stem = file.stem().string();
-    constexpr std::string_view kEnding = "_########_######_#0_###";
-    if (stem.size() < kEnding.size() || stem.starts_with("LRV") ||
-        !has_shape(stem.substr(stem.size() - kEnding.size()), kEnding)) {
-      return std::nullopt;
-    }
-    const std::size_t place = stem.size() - 6;
-    if (stem[place] > '1' || (extension_of(file) != ".insv" && extension_of(file) != ".mp4"))
-      return std::nullopt;
-    return place;
-  }
-
   void add_insta360(const fs::path& file) {
     const SourceInfo info = probe({.files = {file}});
     const Size size = info.detected.size;
     const bool original = extension_of(file) != ".mp4";
     const std::optional<std::size_t> place = insta_lens(file);
     if (info.video_tracks == 2 && size.width == size.height) {
-      add({file}, LensLayout::front, 0);
-      add({file}, LensLayout::back, 1);
+      const std::vector<fs::path> chapters = chapters_of(file);
+      add(chapters, LensLayout::front, 0);
+      add(chapters, LensLayout::back, 1);
     } else if (size.width == size.height && place) {
       std::string front = file.filename().string();
       std::string back = front;
@@ -202,11 +217,12 @@ class Finder {
       }
       if (std::ranges::count(given_, other) == 0)
         note("{} was added as the other lens", other.filename().string());
-      add({file.filename() == front ? file : other}, LensLayout::front);
-      add({file.filename() == front ? other : file}, LensLayout::back);
+      add(chapters_of(file.filename() == front ? file : other), LensLayout::front);
+      add(chapters_of(file.filename() == front ? other : file), LensLayout::back);
     } else {
       // The camera's own software exports finished panoramas under the same names, as .mp4.
-      add({file}, original && size.width == 2 * size.height ? LensLayout::side_by_side : LensLayout::unknown);
+      add(chapters_of(file),
+          original && size.width == 2 * size.height ? LensLayout::side_by_side : LensLayout::unknown);
     }
   }
 

@@ -28,10 +28,11 @@ struct FoundSources {
   std::vector<std::string> notes;  ///< For the user: files that were joined or added, chapters left out.
 };
 
-/// Sources in the order of `files`, each with absolute paths and with `format`. A GoPro chapter brings the
-/// rest of its take from its folder, and an Insta360 file its other lens; naming several files of one take
-/// or pair gives it once. A pattern such as `%04d.png` that names no file is a sequence. Throws Error for a
-/// missing file, a gap in the chapters or a missing partner, naming it. Only probe() judges the contents.
+/// Sources in the order of `files`, each with absolute paths and with `format`. A chapter brings the
+/// rest of its take from its folder, and an Insta360 file its other lens too; naming several files of one
+/// take or pair gives it once. A pattern such as `%04d.png` that names no file is a sequence. Throws Error
+/// for a missing file, a gap in the chapters or a missing partner, naming it. Only probe() judges the
+/// contents.
 [[nodiscard]] FoundSources find_sources(std::span<const std::filesystem::path> files,
                                         const FormatOverride& format = {});
 

@@ -7,6 +7,7 @@ extern "C" {
 }
 
 #include <algorithm>
+#include <utility>
 
 #include "compute/core/error.h"
 
@@ -143,14 +144,15 @@ void set_colour_tags(AVCodecContext& codec, const ImageFormat& format) {
   codec.chroma_sample_location = set_tags(codec, format);
 }
 
-Owned<AVFrame> Repacker::repack(const AVFrame& frame, AVPixelFormat to) {
+Owned<AVFrame> Repacker::repack(const AVFrame& frame, AVPixelFormat to, Size size) {
   const auto from = static_cast<AVPixelFormat>(frame.format);
-  if (const std::array<int, 4> key{frame.width, frame.height, from, to}; !scaler_ || key != scaler_key_) {
+  const std::array<int, 6> key{frame.width, frame.height, from, size.width, size.height, to};
+  if (!scaler_ || key != scaler_key_) {
     // libswscale would squeeze a yuvj format into the limited range on the way to any other.
     std::string name = av_get_pix_fmt_name(from);
     if (is_jpeg_yuv(from)) name.erase(3, 1);
     scaler_ = {
-        sws_getContext(frame.width, frame.height, av_get_pix_fmt(name.c_str()), frame.width, frame.height, to,
+        sws_getContext(frame.width, frame.height, av_get_pix_fmt(name.c_str()), size.width, size.height, to,
                        SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, nullptr,
                        nullptr, nullptr),
         &sws_freeContext};
@@ -159,8 +161,8 @@ Owned<AVFrame> Repacker::repack(const AVFrame& frame, AVPixelFormat to) {
   }
   auto result = own(av_frame_alloc());
   result->format = to;
-  result->width = frame.width;
-  result->height = frame.height;
+  result->width = size.width;
+  result->height = size.height;
   if (av_frame_get_buffer(result.get(), 0) < 0 || av_frame_copy_props(result.get(), &frame) < 0) {
     throw Error("out of memory for a {}x{} picture", frame.width, frame.height);
   }
@@ -168,8 +170,9 @@ Owned<AVFrame> Repacker::repack(const AVFrame& frame, AVPixelFormat to) {
   return result;
 }
 
-Image Repacker::borrow(Owned<AVFrame> frame) {
-  const ImageFormat format = format_of(*frame);
+Image Repacker::borrow(Owned<AVFrame> frame, Size size) {
+  ImageFormat format = format_of(*frame);
+  const bool resized = std::exchange(format.size, size) != size;
   const int planes = describe(format.pixels).plane_count();
   // Uncompressed video points into its packet, whose rows may be unaligned or run from the bottom up.
   constexpr int kRowAlignment = 4;
@@ -177,8 +180,8 @@ Image Repacker::borrow(Owned<AVFrame> frame) {
   for (int i = 0; i < planes; ++i) {
     usable = usable && frame->linesize[i] > 0 && frame->linesize[i] % kRowAlignment == 0;
   }
-  if (!from_ffmpeg(stored_pixels(*frame))) {
-    frame = repack(*frame, to_ffmpeg(format.pixels));
+  if (resized || !from_ffmpeg(stored_pixels(*frame))) {
+    frame = repack(*frame, to_ffmpeg(format.pixels), size);
   } else if (!usable) {
     // A second reference forces the copy.
     const auto shared = own(av_frame_clone(frame.get()));

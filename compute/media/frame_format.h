@@ -25,16 +25,17 @@ namespace seamline::media {
 [[nodiscard]] Owned<AVFrame> lend_frame(const Image& image);
 void set_colour_tags(AVCodecContext& codec, const ImageFormat& format);
 
-/// Moves samples between layouts through libswscale, leaving their matrix and range alone.
+/// Moves samples between layouts and sizes through libswscale, leaving their matrix and range alone.
 class Repacker {
  public:
-  [[nodiscard]] Owned<AVFrame> repack(const AVFrame& frame, AVPixelFormat to);
-  /// A software frame as an image of format_of(frame), without a copy if our table has its format.
-  [[nodiscard]] Image borrow(Owned<AVFrame> frame);
+  [[nodiscard]] Owned<AVFrame> repack(const AVFrame& frame, AVPixelFormat to, Size size);
+  /// A software frame as an image of format_of(frame), without a copy if our table has its format and it is
+  /// of that size.
+  [[nodiscard]] Image borrow(Owned<AVFrame> frame, Size size);
 
  private:
   std::shared_ptr<SwsContext> scaler_;
-  std::array<int, 4> scaler_key_{};
+  std::array<int, 6> scaler_key_{};
 };
 
 }  // namespace seamline::media

@@ -12,6 +12,7 @@ extern "C" {
 #include <span>
 
 #include "compute/media/boxes.h"
+#include "compute/media/damage.h"
 #include "compute/media/numbered_files.h"
 
 namespace seamline::media {
@@ -41,10 +42,13 @@ std::span<AVStream*> streams_of(const AVFormatContext& format) {
   return {format.streams, format.nb_streams};
 }
 
+bool is_mp4(const AVFormatContext& format) {
+  return std::string_view(format.iformat->name).starts_with("mov,");
+}
+
 /// Looking further costs the decoding of several frames, which a steady MP4 does not need.
 bool header_says_enough(const AVFormatContext& format) {
-  return std::string_view(format.iformat->name).starts_with("mov,") &&
-         std::ranges::none_of(streams_of(format), [](const AVStream* stream) {
+  return is_mp4(format) && std::ranges::none_of(streams_of(format), [](const AVStream* stream) {
            return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO && stream->r_frame_rate.num == 0;
          });
 }
@@ -132,6 +136,10 @@ bool InputFile::is_still() const {
   return type == "image2" || type.ends_with("_pipe");
 }
 
+bool InputFile::is_mp4_or_matroska() const {
+  return is_mp4(*format_) || std::string_view(format_->iformat->name).starts_with("matroska");
+}
+
 std::vector<AVStream*> InputFile::video_tracks() const {
   std::vector<AVStream*> tracks;
   std::ranges::copy_if(streams_of(*format_), std::back_inserter(tracks), [](const AVStream* stream) {
@@ -170,9 +178,13 @@ Owned<AVPacket> InputFile::next() {
   // Demuxers find their way again after damage, but one that cannot must not be asked for ever.
   constexpr int kMaxFailures = 64;
   auto packet = own(av_packet_alloc());
+  format_->opaque = new_ticket();
   for (int failures = 0; failures < kMaxFailures;) {
     const int status = av_read_frame(format_.get(), packet.get());
-    if (status >= 0 && packet->stream_index == selected_ && packet->size > 0) return packet;
+    if (status >= 0 && packet->stream_index == selected_ && packet->size > 0) {
+      if (failures > 0 || drew_complaint(format_->opaque)) packet->flags |= AV_PKT_FLAG_CORRUPT;
+      return packet;
+    }
     if (file_->error < 0 && file_->error != AVERROR_EOF) throw read_error(path_, status_text(file_->error));
     if (status == AVERROR_EOF) break;
     if (status < 0) ++failures;
@@ -186,12 +198,10 @@ bool InputFile::seek(std::int64_t timestamp) {
 }
 
 void InputFile::rewind() {
-  // Only the MP4 demuxer is sure to seek to the very first packet, discarded or not.
+  // Few demuxers are sure to seek to the very first packet, discarded or not.
+  const bool video = stream().codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
   const AVIndexEntry* first = avformat_index_get_entry(&stream(), 0);
-  if (std::string_view(format_->iformat->name).starts_with("mov,") && first != nullptr &&
-      seek(first->timestamp)) {
-    return;
-  }
+  if ((video ? is_mp4_or_matroska() : is_mp4(*format_)) && first != nullptr && seek(first->timestamp)) return;
   open();
   if (selected_ >= static_cast<int>(format_->nb_streams)) throw read_error(path_, "it changed while open");
   select(stream());

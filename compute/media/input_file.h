@@ -31,6 +31,7 @@ class InputFile {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
   [[nodiscard]] bool is_still() const;
+  [[nodiscard]] bool is_mp4_or_matroska() const;
   /// Cover pictures and thumbnails are left out.
   [[nodiscard]] std::vector<AVStream*> video_tracks() const;
   /// The first that can be decoded, or null.
@@ -39,7 +40,7 @@ class InputFile {
 
   /// Makes next() give this stream's packets.
   void select(const AVStream& stream);
-  /// Null at the end. Throws Error if the disk fails.
+  /// Null at the end. A packet that follows damage is flagged as corrupt. Throws Error if the disk fails.
   [[nodiscard]] Owned<AVPacket> next();
   /// To a packet at or before a timestamp of the selected stream, as far as the container can tell.
   [[nodiscard]] bool seek(std::int64_t timestamp);

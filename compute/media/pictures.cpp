@@ -8,19 +8,6 @@
 
 namespace seamline {
 namespace media {
-namespace {
-
-/// Whether the bytes of `stored` can be read as `wanted`, which may leave later planes out.
-bool has_layout_of(const ImageFormat& stored, const ImageFormat& wanted) {
-  for (int plane = 0; plane < describe(wanted.pixels).plane_count(); ++plane) {
-    if (stored.row_bytes(plane) != wanted.row_bytes(plane) || stored.rows(plane) != wanted.rows(plane)) {
-      return false;
-    }
-  }
-  return true;
-}
-
-}  // namespace
 
 std::unique_ptr<Pictures> Pictures::open(const Source& source, const ReadContext& context) {
   if (source.files.empty()) throw Error("a source names no file");
@@ -41,7 +28,7 @@ ImageFormat overridden(const ImageFormat& stored, const Source& source) {
                     stored.size.height, given.size->width, given.size->height));
   }
   format.pixels = given.pixels.value_or(stored.pixels);
-  if (!has_layout_of(stored, format)) {
+  if (!can_read_as(stored, format.pixels)) {
     throw read_error(source.files.front(),
                      fmt::format("its {} pictures cannot be read as {}, which has another layout",
                                  describe(stored.pixels).name, describe(format.pixels).name));
@@ -79,6 +66,16 @@ std::int64_t nearest_index(Rational time_seconds, std::int64_t count) {
 }
 
 }  // namespace media
+
+bool can_read_as(const ImageFormat& stored, PixelFormat pixels) {
+  const ImageFormat wanted{stored.size, pixels};
+  for (int plane = 0; plane < describe(pixels).plane_count(); ++plane) {
+    if (stored.row_bytes(plane) != wanted.row_bytes(plane) || stored.rows(plane) != wanted.rows(plane)) {
+      return false;
+    }
+  }
+  return true;
+}
 
 SourceInfo probe(const Source& source) {
   const media::ReadContext context;

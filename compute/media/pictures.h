@@ -29,7 +29,8 @@ class Pictures {
   [[nodiscard]] virtual const SourceInfo& info() const = 0;
   [[nodiscard]] virtual DecoderInfo decoder() const = 0;
   /// As SourceReader::read(), at the detected rate, but the image may be in the host's memory.
-  [[nodiscard]] virtual SourceFrame read(Rational time_seconds, const std::stop_token& stop) = 0;
+  [[nodiscard]] virtual SourceFrame read(Rational time_seconds, const std::stop_token& stop,
+                                         Deadline deadline) = 0;
 };
 
 [[nodiscard]] std::unique_ptr<Pictures> open_video(const Source& source, const ReadContext& context);

@@ -64,7 +64,7 @@ class RawPictures final : public Pictures {
     return {"none", false, "bare frames need no decoder"};
   }
 
-  SourceFrame read(Rational time_seconds, const std::stop_token& /*stop*/) override {
+  SourceFrame read(Rational time_seconds, const std::stop_token& /*stop*/, Deadline /*deadline*/) override {
     const std::int64_t index = nearest_index(time_seconds, first_frames_.back());
     if (const Rational time(index, kDefaultRate); !last_.image || last_.time_seconds != time) {
       const auto file = std::ranges::upper_bound(first_frames_, index) - 1;

@@ -56,6 +56,9 @@ struct SourceInfo {
 /// or any file that is not a known video or picture once it is given a pixel format and a size.
 [[nodiscard]] bool is_raw(const Source& source);
 
+/// Whether decoded pictures may be overridden as `pixels`: the same layout, perhaps without its later planes.
+[[nodiscard]] bool can_read_as(const ImageFormat& stored, PixelFormat pixels);
+
 /// The length of one frame of a raw file, with its stride. `format` has `pixels` and `size`.
 [[nodiscard]] std::int64_t raw_frame_bytes(const FormatOverride& format);
 

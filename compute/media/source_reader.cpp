@@ -96,17 +96,17 @@ void SourceReader::set_source(const Source& source) {
   state.source = source;
 }
 
-SourceFrame SourceReader::read(Rational time_seconds, const std::stop_token& stop) {
+SourceFrame SourceReader::read(Rational time_seconds, const std::stop_token& stop, Deadline deadline) {
   State& state = *state_;
   const Rational speed = state.info.rate / state.info.detected_rate;
-  const SourceFrame stored = state.pictures->read(time_seconds * speed, stop);
+  const SourceFrame stored = state.pictures->read(time_seconds * speed, stop, deadline);
   if (stored.image.serial() != state.stored_serial) {
     state.stored_serial = 0;
     state.delivered = {};
     state.delivered = state.deliver(stored.image);
     state.stored_serial = stored.image.serial();
   }
-  return {state.delivered, stored.time_seconds / speed};
+  return {state.delivered, stored.time_seconds / speed, stored.exact};
 }
 
 }  // namespace seamline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -24,9 +25,12 @@ struct DecoderInfo {
   std::string reason;  ///< Why not NVDEC, as a clause: "NVDEC cannot decode h264 at 5760x2880".
 };
 
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
 struct SourceFrame {
-  Image image;            ///< Complete, and where the device's kernels can read it.
+  Image image;            ///< Complete, of the source's size, and where the device's kernels can read it.
   Rational time_seconds;  ///< On the source's clock.
+  bool exact = true;      ///< False for an earlier picture that stands in because the deadline passed.
 };
 
 /// Decodes one source, in any order. One thread at a time: give each source a thread of its own, since
@@ -51,7 +55,11 @@ class SourceReader {
   /// offset. Times outside give the first or the last picture, and a damaged frame gives a neighbour. The
   /// same picture twice running has the same serial. Throws Cancelled within a frame's decoding of a stop;
   /// the work done so far is kept.
-  [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop = {});
+  ///
+  /// A deadline is for scrubbing. Once it has passed, the read gives the picture that it has reached on its
+  /// way from the keyframe, and the next read carries on from there.
+  [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop = {},
+                                 Deadline deadline = {});
 
  private:
   struct State;

@@ -19,7 +19,7 @@ namespace {
 
 /// The part of the whole that is missing on each side, in 0.32 fixed point.
 std::uint32_t margin(int size, int whole) {
-  return static_cast<std::uint32_t>(std::max(whole - size, 0) / (2.0 * whole) * 0x1p32);
+  return static_cast<std::uint32_t>(std::max(whole - size, 0) / (2.0 * whole) * UINT32_MAX);
 }
 
 std::string word(std::uint64_t value) {

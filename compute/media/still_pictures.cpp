@@ -52,7 +52,7 @@ class StillPictures final : public Pictures {
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   [[nodiscard]] DecoderInfo decoder() const override { return decoder_; }
 
-  SourceFrame read(Rational time_seconds, const std::stop_token& stop) override {
+  SourceFrame read(Rational time_seconds, const std::stop_token& stop, Deadline /*deadline*/) override {
     const std::int64_t wanted = nearest_index(time_seconds, std::ssize(frames_));
     for (std::int64_t index = wanted; index != index_; --index) {
       if (stop.stop_requested()) throw Cancelled();
@@ -86,14 +86,18 @@ class StillPictures final : public Pictures {
     Decoder decoder(file, context_, "stills are decoded in software");
     decoder.send(packet.get());
     auto frame = decoder.receive();
-    if (!frame) {
+    if (!frame || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
       throw read_error(path, has_media_signature(path)
                                  ? "the picture is truncated, damaged or larger than about 268 megapixels"
                                  : "it is not a picture of a known type");
     }
     check_size({frame->width, frame->height}, path.string());
+    // EXR is linear without saying so, and most DPX files say so without being it.
+    const AVCodecID id = file.stream().codecpar->codec_id;
+    if (id == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
+    if (id == AV_CODEC_ID_DPX) frame->color_trc = AVCOL_TRC_UNSPECIFIED;
     if (info_.codec.empty()) {
-      const AVCodecDescriptor& codec = *avcodec_descriptor_get(file.stream().codecpar->codec_id);
+      const AVCodecDescriptor& codec = *avcodec_descriptor_get(id);
       info_.container = info_.kind == SourceKind::still ? "still picture" : "numbered pictures";
       info_.codec = codec.id == AV_CODEC_ID_MJPEG ? "jpeg" : codec.name;
       info_.stored_pixels = decoder.stored_pixels();
@@ -101,7 +105,12 @@ class StillPictures final : public Pictures {
       describe_picture(*frame, info_);
       decoder_ = decoder.info();
     }
-    return context_.device ? repacker_.borrow(std::move(frame)) : Image();
+    const Size size = info_.detected.size;
+    if (Size{frame->width, frame->height} != size) {
+      throw read_error(path, fmt::format("it is {}x{}, but the sequence is {}x{}", frame->width,
+                                         frame->height, size.width, size.height));
+    }
+    return context_.device ? repacker_.borrow(std::move(frame), size) : Image();
   }
 
   const ReadContext& context_;

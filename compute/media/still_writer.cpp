@@ -17,18 +17,10 @@ namespace {
 /// Adds the cICP chunk, which tells viewers that a PNG is HDR or wide in gamut.
 void add_png_colour(std::string& png, const AVCodecContext& codec) {
   constexpr std::size_t kAfterHeader = 33;
-  std::array<std::uint8_t, 16> chunk{0,
-                                     0,
-                                     0,
-                                     4,
-                                     'c',
-                                     'I',
-                                     'C',
-                                     'P',
-                                     static_cast<std::uint8_t>(codec.color_primaries),
-                                     static_cast<std::uint8_t>(codec.color_trc),
-                                     0,
-                                     1};
+  std::array<std::uint8_t, 16> chunk{0, 0, 0, 4, 'c', 'I', 'C', 'P'};
+  chunk[8] = codec.color_primaries;
+  chunk[9] = codec.color_trc;
+  chunk[11] = 1;  // Full range.
   AV_WB32(&chunk[12], ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), ~0U, &chunk[4], 8));
   png.insert(png.begin() + kAfterHeader, chunk.begin(), chunk.end());
 }
@@ -73,7 +65,7 @@ class StillWriter final : public HostWriter {
   void write_frame(const Image& image) override {
     assert(frames_written() == 0 || output_kind(options().path) == OutputKind::sequence);
     auto frame = lend_frame(image);
-    if (frame->format != codec_->pix_fmt) frame = repacker_.repack(*frame, codec_->pix_fmt);
+    if (frame->format != codec_->pix_fmt) frame = repacker_.repack(*frame, codec_->pix_fmt, image.size());
     frame->pts = frames_written();
     frame->quality = codec_->qmin * FF_QP2LAMBDA;
     // Viewers take an untagged picture for sRGB, and would darken one that claimed video's curve.

@@ -1,6 +1,8 @@
 #include "compute/media/track_timing.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace seamline::media {
 namespace {
@@ -12,19 +14,47 @@ bool is_shown(const AVPacket& packet) {
   return (packet.flags & AV_PKT_FLAG_DISCARD) == 0 && stamp_of(packet) != AV_NOPTS_VALUE;
 }
 
-Rational rate_of(InputFile& file, bool stamped) {
-  const AVStream& stream = file.stream();
-  for (const AVRational rate :
-       {stamped ? av_guess_frame_rate(&file.format(), &file.stream(), nullptr) : stream.avg_frame_rate,
-        stream.avg_frame_rate}) {
-    if (rate.num > 0 && rate.den > 0) return to_rational(rate);
+bool is_stamped(const InputFile& file) {
+  const AVInputFormat& container = *file.format().iformat;
+  // The demuxers of bare streams are named after their codecs, and not all of them have the flag.
+  return (container.flags & AVFMT_NOTIMESTAMPS) == 0 &&
+         container.name != std::string_view(avcodec_get_name(file.stream().codecpar->codec_id));
+}
+
+/// From the median step between the first pictures; 0 if there is none.
+double usual_rate(InputFile& file) {
+  constexpr std::size_t kSample = 64;
+  std::vector<std::int64_t> ticks;
+  while (const auto packet = ticks.size() < kSample ? file.next() : nullptr) {
+    if (stamp_of(*packet) != AV_NOPTS_VALUE) ticks.push_back(stamp_of(*packet));
   }
-  return kDefaultRate;
+  file.rewind();
+  if (ticks.size() < 2) return 0;
+  std::ranges::sort(ticks);
+  std::adjacent_difference(ticks.begin(), ticks.end(), ticks.begin());
+  std::sort(ticks.begin() + 1, ticks.end());
+  const auto step = static_cast<double>(ticks[(ticks.size() + 1) / 2]);
+  return step > 0 ? 1 / (step * av_q2d(file.stream().time_base)) : 0;
+}
+
+Rational rate_of(InputFile& file, bool stamped) {
+  const auto known = [](AVRational rate) { return rate.num > 0 && rate.den > 0; };
+  const AVRational mean = file.stream().avg_frame_rate;
+  const AVRational guess = stamped ? av_guess_frame_rate(&file.format(), &file.stream(), nullptr) : mean;
+  if (!known(guess)) return known(mean) ? to_rational(mean) : kDefaultRate;
+
+  // Where the rate varies, FFmpeg's guess is a grid that the first times fit, which may be far finer.
+  const auto near_guess = [&](double rate) { return std::abs(rate / av_q2d(guess) - 1) < 0.1; };
+  if (known(mean) && near_guess(av_q2d(mean))) return to_rational(guess);
+  const double usual = std::max(usual_rate(file), known(mean) ? av_q2d(mean) : 0);
+  return near_guess(usual) || usual < 1 ? to_rational(guess) : Rational(std::llround(usual));
 }
 
 std::optional<std::int64_t> find_first_tick(InputFile& file) {
   std::optional<std::int64_t> first;
-  bool decodable = false;
+  // A broadcast stream may be cut anywhere. Other files start at a keyframe unless that is damaged, which
+  // must not move the clock.
+  bool decodable = (file.format().iformat->flags & AVFMT_TS_DISCONT) == 0;
   for (int seen = 0; seen <= kReorderFrames;) {
     const auto packet = file.next();
     if (!packet) break;
@@ -82,7 +112,7 @@ std::int64_t TrackTiming::ticks_of_frames(std::int64_t frames) const {
 
 TrackTiming TrackTiming::measure(InputFile& file) {
   TrackTiming timing;
-  timing.stamped = (file.format().iformat->flags & AVFMT_NOTIMESTAMPS) == 0;
+  timing.stamped = is_stamped(file);
   timing.rate = rate_of(file, timing.stamped);
   std::optional<LastPicture> last;
   if (timing.stamped) {

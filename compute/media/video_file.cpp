@@ -2,8 +2,13 @@
 
 #include <algorithm>
 
+#include "compute/media/damage.h"
+
 namespace seamline::media {
 namespace {
+
+/// Reordering puts a keyframe's place in the index this far ahead of its picture, so no seek saves less.
+constexpr int kLeadFrames = 4;
 
 InputFile open_track(const std::filesystem::path& path, int track) {
   InputFile file(path);
@@ -41,6 +46,15 @@ void inherit_tags(AVFrame& frame, const AVCodecParameters& container) {
   if (frame.color_range == AVCOL_RANGE_UNSPECIFIED) frame.color_range = container.color_range;
 }
 
+/// HD cameras record BT.709 whether or not they say so. FFmpeg encodes BT.601 at any size, and names itself.
+AVColorSpace untagged_matrix(const InputFile& file) {
+  const AVCodecParameters& codec = *file.stream().codecpar;
+  const AVDictionaryEntry* encoder = av_dict_get(file.stream().metadata, "encoder", nullptr, 0);
+  const bool by_ffmpeg = encoder != nullptr && std::string_view(encoder->value).starts_with("Lavc");
+  const bool hd = codec.width >= 1280 || codec.height > 576;
+  return hd && file.is_mp4_or_matroska() && !by_ffmpeg ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
 std::string reason_for_software(const FormatOverride& format) {
   if (format.software_decode) return "software decoding was chosen";
   return format.pixels ? "the pixel format is overridden" : "";
@@ -52,6 +66,7 @@ VideoFile::VideoFile(const std::filesystem::path& path, const Source& source, co
     : context_(context),
       file_(open_track(path, source.track)),
       timing_(TrackTiming::measure(file_)),
+      untagged_matrix_(untagged_matrix(file_)),
       decoder_(std::make_unique<Decoder>(file_, context, reason_for_software(source.format))),
       gpu_pool_(context.device),
       wanted_tick_(timing_.first_tick),
@@ -79,24 +94,47 @@ void VideoFile::describe_file() {
   }
 }
 
-SourceFrame VideoFile::read(Rational time_seconds, const std::stop_token& stop) {
+SourceFrame VideoFile::read(Rational time_seconds, const std::stop_token& stop, Deadline deadline) {
   const Rational time = std::clamp(time_seconds, Rational(0), timing_.time_of(timing_.last_tick));
   const std::int64_t tick = timing_.tick_at(time);
+  // A single pass decodes everything, so that no damage goes unreported.
+  if (context_.options.history_bytes > 0) {
+    skip_before_tick_ = tick - timing_.ticks_of_frames(static_cast<std::int64_t>(run_capacity_));
+  }
   const bool before_run = run_.empty() ? tick < key_tick_ : tick < run_.front().tick && tick != wanted_tick_;
   if (before_run || should_seek(tick)) start_run(tick);
   wanted_tick_ = tick;
 
-  while (!ended_ && (run_.empty() || timing_.time_of(run_.back().tick) < time)) {
+  const auto short_of_time = [&] {
+    return !ended_ && (run_.empty() || timing_.time_of(run_.back().tick) < time);
+  };
+  while (short_of_time()) {
     if (stop.stop_requested()) throw Cancelled();
+    // Stepping and playing stay exact, however slow.
+    const bool far = !run_.empty() && tick - run_.back().tick > timing_.ticks_of_frames(kLeadFrames);
+    if (far && deadline && std::chrono::steady_clock::now() >= *deadline) break;
     advance();
-    // Nothing decodes from this keyframe on, so the last good picture lies before it.
-    if (ended_ && run_.empty() && key_tick_ > timing_.first_tick) start_run(key_tick_ - 1);
+    restart_if_missed();
   }
   if (run_.empty()) throw read_error(file_.path(), "it can no longer be decoded; has it changed?");
+  if (ended_ && run_.back().tick < tick && !awaited_.empty() && !in_order_) report_damage(*awaited_.begin());
 
   Held& held = nearest(time);
-  if (!held.image) held.image = repacker_.borrow(std::move(held.frame));
-  return {held.image, timing_.time_of(held.tick)};
+  if (!held.image) held.image = repacker_.borrow(std::move(held.frame), info_.detected.size);
+  return {held.image, timing_.time_of(held.tick), !short_of_time()};
+}
+
+void VideoFile::restart_if_missed() {
+  const bool overshot = !run_.empty() && run_.front().tick > wanted_tick_;
+  const bool fell_short = ended_ && (run_.empty() || (run_.back().tick < wanted_tick_ && !passed_keyframe_));
+  if (overshot && skipped_tick_ != INT64_MIN) {
+    // The picture before the time is held for long, or the last read wanted a later one.
+    skip_before_tick_ = INT64_MIN;
+    start_run(wanted_tick_);
+  } else if ((overshot || fell_short) && key_tick_ > timing_.first_tick) {
+    // The keyframe is damaged, or is only a point from which the decoder recovers in time.
+    start_run(key_tick_ - 1);
+  }
 }
 
 VideoFile::Held& VideoFile::nearest(Rational time_seconds) {
@@ -113,8 +151,6 @@ VideoFile::Held& VideoFile::nearest(Rational time_seconds) {
 }
 
 bool VideoFile::should_seek(std::int64_t tick) const {
-  // Reordering puts a keyframe's place in the index this far ahead of its picture.
-  constexpr int kLeadFrames = 4;
   const std::int64_t reached = std::max(sent_tick_, run_.empty() ? key_tick_ : run_.back().tick);
   const std::int64_t worth_it = reached + timing_.ticks_of_frames(kLeadFrames);
   if (!timing_.stamped || draining_ || tick <= worth_it || tick == wanted_tick_) return false;
@@ -133,7 +169,9 @@ void VideoFile::start_run(std::int64_t tick) {
   decoder_->flush();
   run_.clear();
   awaited_.clear();
-  draining_ = ended_ = false;
+  draining_ = ended_ = passed_keyframe_ = false;
+  opening_tick_ = skipped_tick_ = INT64_MIN;
+  suspect_tick_.reset();
   if (auto key = find_keyframe(tick)) {
     key_tick_ = stamp_of(*key);
     send(std::move(key));
@@ -162,7 +200,11 @@ Owned<AVPacket> VideoFile::find_keyframe(std::int64_t tick) {
 
 void VideoFile::advance() {
   auto frame = decoder_->receive();
-  if (const auto refusal = decoder_->refusal()) {
+  std::optional<std::string> refusal = decoder_->refusal();
+  const bool resized =
+      frame && !info_.stored_pixels.empty() && Size{frame->width, frame->height} != info_.detected.size;
+  if (resized && decoder().on_gpu) refusal = "the pictures change their size";
+  if (refusal) {
     frame.reset();
     decoder_ = std::make_unique<Decoder>(file_, context_, *refusal);
     start_run(wanted_tick_);
@@ -172,22 +214,32 @@ void VideoFile::advance() {
     send(file_.next());
   } else {
     ended_ = true;
-    const bool reached_last = !run_.empty() && run_.back().tick >= timing_.last_tick;
-    if (!reached_last && !awaited_.empty() && !in_order_) report_damage(*awaited_.begin());
   }
 }
 
 void VideoFile::send(Owned<AVPacket> packet) {
   draining_ = !packet;
-  if (packet) {
-    in_order_ =
-        in_order_ || !timing_.stamped || (packet->pts == AV_NOPTS_VALUE && awaited_.empty() && run_.empty());
-    const bool has_stamp = timing_.stamped && stamp_of(*packet) != AV_NOPTS_VALUE;
-    const std::int64_t tick = has_stamp ? stamp_of(*packet) : sent_tick_ + timing_.ticks_of_frames(1);
-    sent_tick_ = has_stamp && packet->dts != AV_NOPTS_VALUE ? packet->dts : tick;
-    if ((packet->flags & AV_PKT_FLAG_DISCARD) == 0 && tick >= key_tick_) awaited_.insert(tick);
+  if (!packet) {
+    decoder_->send(nullptr);
+    return;
   }
-  decoder_->send(packet.get());
+  const bool opens_run = opening_tick_ == INT64_MIN;
+  in_order_ = in_order_ || !timing_.stamped || (opens_run && packet->pts == AV_NOPTS_VALUE);
+  const std::int64_t due_tick = sent_tick_ + timing_.ticks_of_frames(1);
+  const bool has_stamp = timing_.stamped && stamp_of(*packet) != AV_NOPTS_VALUE;
+  const std::int64_t tick = has_stamp ? stamp_of(*packet) : opens_run ? timing_.first_tick : due_tick;
+  sent_tick_ = has_stamp && packet->dts != AV_NOPTS_VALUE ? packet->dts : tick;
+  if (opens_run) opening_tick_ = tick;
+  passed_keyframe_ = passed_keyframe_ || (!opens_run && (packet->flags & AV_PKT_FLAG_KEY) != 0);
+
+  const bool shown = (packet->flags & AV_PKT_FLAG_DISCARD) == 0 && tick >= key_tick_;
+  const bool dispensable = tick < skip_before_tick_ && !in_order_;
+  if (dispensable) skipped_tick_ = std::max(skipped_tick_, tick);
+  if (shown && !dispensable) awaited_.insert(tick);
+
+  decoder_->send(packet.get(), dispensable);
+  if (shown && has_blank_stretch(*packet, *file_.stream().codecpar)) report_damage(tick);
+  if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !opens_run && !suspect_tick_) suspect_tick_ = tick;
 }
 
 void VideoFile::take(Owned<AVFrame> frame) {
@@ -198,25 +250,17 @@ void VideoFile::take(Owned<AVFrame> frame) {
   }
   // An open GOP's leading pictures lean on the one before.
   if (tick < key_tick_ || (!run_.empty() && tick <= run_.back().tick)) return;
-
-  // The second field of an interlaced picture is a packet that gives no frame, but leaves no gap either.
-  const bool gap = !run_.empty() && 2 * (tick - run_.back().tick) > timing_.ticks_of_frames(3);
-  if (gap && !awaited_.empty() && *awaited_.begin() < tick) report_damage(*awaited_.begin());
+  check_for_damage(*frame, tick);
   awaited_.erase(awaited_.begin(), awaited_.upper_bound(tick));
-  if (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) report_damage(tick);
 
   inherit_tags(*frame, *file_.stream().codecpar);
+  check_size({frame->width, frame->height}, file_.path().string());
+  const bool untagged = frame->colorspace == AVCOL_SPC_UNSPECIFIED;
+  if (untagged && frame->color_primaries != AVCOL_PRI_BT2020) frame->colorspace = untagged_matrix_;
+  if (info_.stored_pixels.empty()) describe_first_picture(*frame, untagged);
   const ImageFormat format = format_of(*frame);
-  check_size(format.size, file_.path().string());
-  if (info_.stored_pixels.empty()) {
-    describe_picture(*frame, info_);
-    info_.stored_pixels = decoder_->stored_pixels();
-    if (info_.detected.pixels == PixelFormat::nv12 && decoder().on_gpu)
-      info_.detected.pixels = PixelFormat::yuv420p;
-    if (info_.detected.pixels == PixelFormat::p010 && decoder().on_gpu)
-      info_.detected.pixels = PixelFormat::yuv420p10;
-  }
   run_capacity_ = 2 + context_.options.history_bytes / format.packed_bytes();
+  if (!run_.empty() && run_.back().tick < skipped_tick_) run_.clear();
   while (run_.size() >= run_capacity_) run_.pop_front();
 
   Held held{tick};
@@ -231,10 +275,33 @@ void VideoFile::take(Owned<AVFrame> frame) {
   run_.push_back(std::move(held));
 }
 
+void VideoFile::describe_first_picture(const AVFrame& frame, bool untagged) {
+  describe_picture(frame, info_);
+  info_.stored_pixels = decoder_->stored_pixels();
+  PixelFormat& pixels = info_.detected.pixels;
+  info_.matrix_guessed = untagged && describe(pixels).model == ColourModel::yuv;
+  if (decoder().on_gpu) pixels = pixels == PixelFormat::nv12 ? PixelFormat::yuv420p : PixelFormat::yuv420p10;
+}
+
+void VideoFile::check_for_damage(const AVFrame& frame, std::int64_t tick) {
+  // A cut may keep pictures before its keyframe that cannot be decoded. The second field of an interlaced
+  // picture is a packet that gives no frame, but leaves no gap either.
+  const auto missing = awaited_.lower_bound(run_.empty() ? opening_tick_ : INT64_MIN);
+  const bool gap = run_.empty() ? key_tick_ == timing_.first_tick
+                                : 2 * (tick - run_.back().tick) > timing_.ticks_of_frames(3);
+  if (gap && missing != awaited_.end() && *missing < tick) report_damage(*missing);
+  if ((frame.flags & AV_FRAME_FLAG_CORRUPT) != 0) report_damage(tick);
+  if (suspect_tick_ && !run_.empty() && (gap || tick >= *suspect_tick_)) {
+    const std::int64_t lost_tick = gap ? run_.back().tick + timing_.ticks_of_frames(1) : tick;
+    if (lost_tick > skipped_tick_) report_damage(lost_tick);
+    suspect_tick_.reset();
+  }
+}
+
 void VideoFile::report_damage(std::int64_t tick) {
   // One note covers a stretch of damage.
   const auto near = damaged_.lower_bound(tick - timing_.ticks_of_frames(2));
-  const bool told = near != damaged_.end() && *near <= tick;
+  const bool told = near != damaged_.end() && *near <= tick + timing_.ticks_of_frames(2);
   damaged_.insert(tick);
   if (told) return;
   const Rational time = timing_.time_of(tick);

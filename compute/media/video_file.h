@@ -21,7 +21,7 @@ class VideoFile {
 
   [[nodiscard]] const SourceInfo& info() const { return info_; }
   [[nodiscard]] const DecoderInfo& decoder() const { return decoder_->info(); }
-  [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop);
+  [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop, Deadline deadline);
 
  private:
   /// A software frame waits as it is until somebody wants it.
@@ -34,11 +34,14 @@ class VideoFile {
   void describe_file();
   [[nodiscard]] bool should_seek(std::int64_t tick) const;
   void start_run(std::int64_t tick);
+  void restart_if_missed();
   [[nodiscard]] Owned<AVPacket> find_keyframe(std::int64_t tick);
   /// One step towards the next picture: sends a packet or takes a frame.
   void advance();
   void send(Owned<AVPacket> packet);
   void take(Owned<AVFrame> frame);
+  void describe_first_picture(const AVFrame& frame, bool untagged);
+  void check_for_damage(const AVFrame& frame, std::int64_t tick);
   void report_damage(std::int64_t tick);
   [[nodiscard]] Held& nearest(Rational time_seconds);
 
@@ -46,6 +49,7 @@ class VideoFile {
   InputFile file_;
   TrackTiming timing_;
   SourceInfo info_;
+  AVColorSpace untagged_matrix_;
   std::unique_ptr<Decoder> decoder_;
   Repacker repacker_;
   ImagePool gpu_pool_;
@@ -55,10 +59,15 @@ class VideoFile {
   std::int64_t wanted_tick_ = 0;  ///< That the run was started for.
   std::int64_t key_tick_ = 0;     ///< Of the run's keyframe; the first picture's if the run starts the file.
   std::int64_t sent_tick_ = 0;    ///< The last packet's place in the order of decoding.
-  std::multiset<std::int64_t> awaited_;  ///< Pictures that were sent and have not come out.
+  std::int64_t opening_tick_ = INT64_MIN;      ///< Of the run's first packet.
+  std::int64_t skip_before_tick_ = INT64_MIN;  ///< Earlier pictures are decoded only if others lean on them.
+  std::int64_t skipped_tick_ = INT64_MIN;      ///< The last picture that may have been left out.
+  std::multiset<std::int64_t> awaited_;        ///< Pictures that were sent and have not come out.
   bool in_order_ = false;  ///< Packets do not say when they show, so frames take the awaited ticks in turn.
+  bool passed_keyframe_ = false;  ///< Other than the run's own.
   bool draining_ = false;
   bool ended_ = false;
+  std::optional<std::int64_t> suspect_tick_;  ///< The container may have lost packets up to this one.
   std::set<std::int64_t> damaged_;
 };
 

@@ -30,7 +30,7 @@ class VideoPictures final : public Pictures {
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
   [[nodiscard]] DecoderInfo decoder() const override { return file_->decoder(); }
 
-  SourceFrame read(Rational time_seconds, const std::stop_token& stop) override {
+  SourceFrame read(Rational time_seconds, const std::stop_token& stop, Deadline deadline) override {
     // A chapter's first picture is the nearest from half a frame before it.
     const Rational ahead = time_seconds + Rational(1, 2) / info_.detected_rate;
     const auto chapter = static_cast<std::size_t>(
@@ -39,7 +39,7 @@ class VideoPictures final : public Pictures {
       file_ = std::make_unique<VideoFile>(source_.files.at(chapter), source_, context_);
       chapter_ = chapter;
     }
-    SourceFrame frame = file_->read(time_seconds - starts_[chapter], stop);
+    SourceFrame frame = file_->read(time_seconds - starts_[chapter], stop, deadline);
     frame.time_seconds = frame.time_seconds + starts_[chapter];
     return frame;
   }

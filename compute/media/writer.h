@@ -71,9 +71,6 @@ class Writer {
   /// "libx264", "hevc_nvenc", "png", "raw".
   [[nodiscard]] virtual std::string encoder() const = 0;
 
-  /// If false, write() first downloads a GPU's image, which a caller can overlap by doing that itself.
-  [[nodiscard]] virtual bool takes_gpu_images() const { return false; }
-
   /// `image` is complete, in format(), and in the host's memory or the GPU's. The writer may keep the
   /// handle for a few frames. A still takes one image.
   virtual void write(const Image& image) = 0;
