@@ -13,6 +13,7 @@
 #include "app/document/document.h"
 #include "ui/camera_panel/camera_panel.h"
 #include "ui/colour_panel/colour_panel.h"
+#include "ui/format_panel/format_panel.h"
 #include "ui/inputs/input_list.h"
 #include "ui/output_panel/output_panel.h"
 #include "ui/timeline/timeline_bar.h"
@@ -148,7 +149,10 @@ QDockWidget* Editor::add_inputs(const EditorMenus& menus) {
       inputs);
 }
 
-QDockWidget* Editor::add_panels(JobRunner& /*jobs*/, const EditorMenus& menus) {
+QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
+  auto* format = new FormatPanel(document_, preview_, jobs, findChild<QAction*>(tr("Clipping")));
+  connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
+  add_panel(tr("Format"), format);
   add_panel(tr("Camera"), new CameraPanel(document_));
   add_panel(tr("Colour"), new ColourPanel(document_));
   add_panel(tr("Output"), new OutputPanel(document_, menus.export_file));

@@ -34,13 +34,16 @@ Development measure_levels(const ImageView& mosaic) {
   const int black = std::min(codes[outliers], info.full_scale() / 16 + 1);
   if (white <= black) return {};
 
+  // A high power listens to the bright parts, which are nearer neutral than the mean of a colourful scene.
+  constexpr double kPower = 6;
   std::array<double, 3> sums{1, 1, 1};
   for (const auto& cell : cells) {
     if (std::ranges::max(cell) >= white) continue;
-    for (int channel = 0; channel < 3; ++channel) sums.at(channel) += std::max(cell.at(channel) - black, 0);
+    for (int channel = 0; channel < 3; ++channel)
+      sums.at(channel) += std::pow(std::max(cell.at(channel) - black, 0), kPower);
   }
   const auto gain = [&](int channel) {
-    return std::round(1000 * std::clamp(sums[1] / sums.at(channel), 0.25, 4.0)) / 1000;
+    return std::round(1000 * std::clamp(std::pow(sums[1] / sums.at(channel), 1 / kPower), 0.25, 4.0)) / 1000;
   };
   return {1.0 * black, 1.0 * white, {gain(0), 1, gain(2)}};
 }

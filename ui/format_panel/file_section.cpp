@@ -1,0 +1,255 @@
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QStandardItemModel>
+
+#include "app/document/timecode.h"
+#include "compute/core/limits.h"
+#include "ui/format_panel/format_text.h"
+#include "ui/format_panel/guess_grid.h"
+#include "ui/format_panel/sections.h"
+#include "ui/widgets/theme.h"
+
+namespace seamline {
+namespace {
+
+QString tr(const char* text) {
+  return QObject::tr(text);
+}
+
+/// Builds the rows. Their callbacks copy it.
+struct Rows {
+  Panel& panel;
+  const FormatScope& scope;
+  Section* section;
+
+  void show_if_bare(QWidget* widget) const {
+    panel.show_when(widget, [*this](const Project& project) { return scope.is_bare(project); });
+  }
+
+  /// A fact about a file that is open and not raw.
+  void add_fact(const QString& label,
+                const std::function<QString(const SourceState&, const SourceInfo&)>& text) const {
+    QLabel* field = theme::paragraph({}, "");
+    field->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QWidget* row = section->add_row(label, field);
+    row->findChild<QLabel*>()->setAlignment(Qt::AlignTop);
+    panel.on_refresh([=, *this](const Project& project) {
+      const SourceState& state = scope.seen(project).state;
+      row->setVisible(state.info && !scope.is_bare(project));
+      if (state.info) field->setText(text(state, *state.info));
+    });
+  }
+
+  void add_facts() const {
+    add_fact(tr("Codec"), [](const SourceState&, const SourceInfo& info) {
+      return QString::fromStdString(info.codec + " · " + info.container);
+    });
+    add_fact(tr("Picture"), [](const SourceState&, const SourceInfo& info) {
+      QString text = size_text(info.format.size) + " · " + frames_text(info.frame_count());
+      if (info.rotation_degrees != 0) text += tr(" · tagged as turned %1°").arg(info.rotation_degrees);
+      return text;
+    });
+    add_fact(tr("Decoder"),
+             [](const SourceState& state, const SourceInfo&) { return decoder_text(state.decoder); });
+  }
+
+  void add_software_decode() const {
+    auto* box = new QCheckBox(tr("Always decode in software"));
+    box->setObjectName(box->text());
+    box->setToolTip(theme::tooltip(tr("For a file that the GPU's decoder gets wrong.")));
+    section->add(box);
+    panel.on_refresh([*this, box](const Project& project) {
+      const bool forced = scope.format(project).software_decode;
+      box->setChecked(forced);
+      box->setVisible(forced || scope.seen(project).state.decoder.on_gpu);
+    });
+    QObject::connect(box, &QCheckBox::clicked, &panel, [*this](bool on) {
+      panel.document().edit(tr("Decoder"), [&](Project& project) {
+        scope.change(project, [&](FormatOverride& format) { format.software_decode = on; });
+      });
+    });
+  }
+
+  void add_pixels() const {
+    QStringList names{tr("Auto")};
+    for (const PixelFormatInfo& info : pixel_formats()) names << pixels_text(info.format);
+    QComboBox* box = panel.add_choice(
+        section, tr("Pixel format"),
+        tr("How the bytes are read. A decoded picture can be read only as a format of the same layout: grey "
+           "as a "
+           "Bayer mosaic or as depth, say."),
+        names,
+        [*this](const Project& project) {
+          const std::optional<PixelFormat> pixels = scope.format(project).pixels;
+          return pixels ? 1 + static_cast<int>(*pixels) : 0;
+        },
+        [*this](Project& project, int index) {
+          std::optional<PixelFormat> pixels;
+          if (index > 0) pixels = static_cast<PixelFormat>(index - 1);
+          scope.change_alike(project, [&](FormatOverride& format) {
+            // Levels are codes of one depth.
+            if (!pixels || !format.pixels || describe(*pixels).bits != describe(*format.pixels).bits) {
+              format.black_level = 0;
+              format.white_level.reset();
+            }
+            format.pixels = pixels;
+          });
+        });
+    auto* list = new QListView;
+    box->setView(list);
+    panel.on_refresh([*this, box, list](const Project& project) {
+      const bool bare = scope.is_bare(project);
+      const std::optional<SourceInfo>& info = scope.seen(project).state.info;
+      box->setItemText(0, bare   ? tr("Choose…")
+                          : info ? tr("Auto (%1)").arg(QString::fromStdString(info->stored_pixels))
+                                 : tr("Auto"));
+      auto* items = qobject_cast<QStandardItemModel*>(box->model());
+      for (int row = 0; row < box->count(); ++row) {
+        const bool suits =
+            row == 0 ? !bare
+                     : bare || (info && can_read_as(info->detected, static_cast<PixelFormat>(row - 1)));
+        list->setRowHidden(row, !suits);
+        items->item(row)->setEnabled(suits);
+      }
+    });
+  }
+
+  /// A whole number of a raw file's layout, where 0 stands for `nothing`.
+  [[nodiscard]] QWidget* number_field(const QString& name, const QString& nothing, const QString& unit,
+                                      double most, const std::function<double(const FormatOverride&)>& read,
+                                      const std::function<void(FormatOverride&, double)>& write) const {
+    auto* field = new QDoubleSpinBox;
+    field->setObjectName(name);
+    field->setAccessibleName(name);
+    field->setDecimals(0);
+    field->setRange(0, most);
+    field->setSpecialValueText(nothing);
+    field->setSuffix(unit);
+    field->setKeyboardTracking(false);
+    field->setAlignment(Qt::AlignCenter);
+    field->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    field->setMinimumWidth(40);
+    panel.on_refresh([=, *this](const Project& project) {
+      const QSignalBlocker quiet(field);
+      if (const double value = read(scope.format(project)); field->value() != value) field->setValue(value);
+    });
+    QObject::connect(field, &QDoubleSpinBox::editingFinished, field, &QWidget::clearFocus);
+    QObject::connect(field, &QDoubleSpinBox::valueChanged, &panel, [=, *this](double value) {
+      panel.document().edit(name, [&](Project& project) {
+        scope.change_alike(project, [&](FormatOverride& format) { write(format, value); });
+      });
+    });
+    return field;
+  }
+
+  void add_layout() const {
+    const auto side_field = [&](const QString& name, int Size::*side) {
+      return number_field(
+          name, "?", {}, kMaxImageSide,
+          [side](const FormatOverride& format) { return format.size.value_or(Size{}).*side; },
+          [*this, side](FormatOverride& format, double pixels) {
+            format.size = format.size.value_or(panel.camera(panel.document().project()).size);
+            *format.size.*side = static_cast<int>(pixels);
+          });
+    };
+    QWidget* size = side_by_side({side_field(tr("Width"), &Size::width), theme::label("×", "dim"),
+                                  side_field(tr("Height"), &Size::height)});
+    show_if_bare(section->add_row(tr("Size"), size, tr("In pixels. A wrong width slants the picture.")));
+    QWidget* stride = number_field(
+        tr("Stride"), tr("No padding"), tr(" bytes"), 16.0 * kMaxImageSide,
+        [](const FormatOverride& format) { return format.stride_bytes; },
+        [](FormatOverride& format, double bytes) { format.stride_bytes = static_cast<int>(bytes); });
+    show_if_bare(
+        section->add_row(tr("Stride"), stride,
+                         tr("Bytes from a row of the first plane to the next; 0 if rows are not padded.")));
+    QWidget* header = number_field(
+        tr("Header"), tr("None"), tr(" bytes"), 1e15,
+        [](const FormatOverride& format) { return static_cast<double>(format.header_bytes); },
+        [](FormatOverride& format, double bytes) { format.header_bytes = static_cast<std::int64_t>(bytes); });
+    show_if_bare(section->add_row(tr("Header"), header, tr("Bytes to skip before the first frame.")));
+  }
+
+  void add_rate() const {
+    const std::vector<Rational> rates{{24000, 1001}, 24, 25,  {30000, 1001},  30, 48, 50,
+                                      {60000, 1001}, 60, 100, {120000, 1001}, 120};
+    auto* box = new QComboBox;
+    box->setEditable(true);
+    box->setCompleter(nullptr);
+    box->setInsertPolicy(QComboBox::NoInsert);
+    box->setMaxVisibleItems(16);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    box->addItem({});
+    for (const Rational rate : rates) box->addItem(rate_text(rate));
+    QWidget* row =
+        section->add_row(tr("Frame rate"), box,
+                         tr("The rate at which it was filmed, which sets its speed. Pick one, or type any."));
+    panel.on_refresh([*this, box, row](const Project& project) {
+      const std::optional<SourceInfo>& info = scope.seen(project).state.info;
+      const std::optional<Rational> rate = scope.format(project).rate;
+      row->setVisible(rate || !info || info->kind != SourceKind::still);
+      if (box->lineEdit()->isModified()) return;
+      box->setItemText(0, tr("Auto (%1)").arg(rate_text(info ? info->detected_rate : kDefaultRate)));
+      box->setCurrentIndex(rate ? box->findText(rate_text(*rate)) : 0);
+      box->setEditText(rate ? rate_text(*rate) : box->itemText(0));
+    });
+    const auto use = [*this, box, rates](const QString& text) {
+      box->lineEdit()->setModified(false);
+      box->clearFocus();
+      panel.document().edit(tr("Frame rate"), [&](Project& project) {
+        const int index = text.isEmpty() ? 0 : box->findText(text);
+        std::optional<Rational> rate;
+        if (index != 0) {
+          rate = index > 0 ? rates.at(index - 1)
+                           : Rational::parse(QString(text).replace(',', '.').toStdString());
+          if (!rate) throw Error("a frame rate is a number, such as 25, 29.97 or 30000/1001");
+        }
+        scope.change(project, [&](FormatOverride& format) { format.rate = rate; });
+      });
+      panel.refresh();
+    };
+    QObject::connect(box, &QComboBox::textActivated, &panel, use);
+    QObject::connect(box->lineEdit(), &QLineEdit::editingFinished, &panel, [box, use] {
+      if (box->lineEdit()->isModified()) use(box->currentText().trimmed());
+    });
+  }
+
+  /// How a raw file's length fits, or else why the file cannot be read.
+  void add_note(const GuessGrid* guesses) const {
+    QLabel* label = theme::paragraph();
+    label->setObjectName("Note");
+    section->add(label);
+    panel.on_refresh([=, *this](const Project& project) {
+      LengthNote note{.fits = true};
+      if (const auto bytes = guesses->file_bytes(); bytes && scope.is_bare(project)) {
+        note = length_note(scope.format(project), *bytes);
+      }
+      const SourceState& state = scope.seen(project).state;
+      if (!scope.is_bare(project) && !state.opening && !state.error.empty())
+        note = {QString::fromStdString(state.error)};
+      label->setText(note.text);
+      label->setVisible(!note.text.isEmpty());
+      const char* role = note.fits ? "dim" : "warning";
+      if (label->property("role") != role) theme::set_role(label, role);
+    });
+  }
+};
+
+}  // namespace
+
+void add_file_section(Panel& panel, const FormatScope& scope, GuessGrid* guesses) {
+  const Rows rows{panel, scope, panel.add_section(tr("File"))};
+  rows.section->add(guesses);
+  rows.show_if_bare(guesses);
+  rows.add_note(guesses);
+  rows.add_facts();
+  rows.add_software_decode();
+  rows.add_pixels();
+  rows.add_layout();
+  rows.add_rate();
+}
+
+}  // namespace seamline

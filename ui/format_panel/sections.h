@@ -1,0 +1,18 @@
+// The Format panel's sections. The scope must last as long as the panel.
+#pragma once
+
+#include "ui/format_panel/format_scope.h"
+
+namespace seamline {
+
+class GuessGrid;
+class JobRunner;
+
+/// The codec, decoder, pixel format, size and rate, and for a raw file its guesses, stride and header.
+void add_file_section(Panel& panel, const FormatScope& scope, GuessGrid* guesses);
+/// The matrix, range, curve, primaries and chroma siting.
+void add_signal_section(Panel& panel, const FormatScope& scope);
+/// A Bayer mosaic's levels and gains.
+void add_sensor_section(Panel& panel, const FormatScope& scope, JobRunner& jobs);
+
+}  // namespace seamline
