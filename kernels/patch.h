@@ -5,21 +5,21 @@
 //   x(column), y(row)        A value's place in the tile, counted in the grid's own steps.
 //   load(table, i)           Value i of a row-major table that covers the tile: floats or 16-bit codes.
 //   save(table, i, value)    The reverse, for codes; it rounds.
-//   sample<kTaps>(planes, at, nudge, share, sums)
-//                            Adds `share` times the filtered samples at `at` + `nudge` to the sums of one
-//                            or two planes. Samples run from 0 to 1 over their storage type.
+//   expect(table)            A hint that codes will be loaded soon.
+//   sample<kTaps>(planes, places, nudge, samples)
+//                            Filters one or two planes at `places` + `nudge`. Samples run from 0 to 1 over
+//                            their storage type.
 //   store<Sample, kChannels>(canvas, value)
 //                            Writes value(i, channel), clamped to 0..1, as interleaved samples.
 //
-// The patch itself has enlarged(cells, i), which gives each pixel its cell's value, and
-// averaged(pixels, i), the mean over each cell.
+// The patch itself has enlarged(cells, i), which gives each pixel its cell's value; averaged(pixels, i), the
+// mean over each cell; and expect_later(pointer), a hint about what a following tile will read.
 #pragma once
 
 #include <cstdint>
 
+#include "kernels/field.h"
 #include "kernels/lane.h"
-#include "kernels/shape.h"
-#include "kernels/vector.h"
 
 namespace seamline::kernels {
 
@@ -35,20 +35,51 @@ struct Values {
 /// Calls `visit(i)` for each of a grid's values.
 template <class Grid, class Visit>
 SEAMLINE_INLINE void each(const Grid& /*grid*/, const Visit& visit) {
-  SEAMLINE_UNROLL
+  SEAMLINE_UNROLL_SOME
   for (int i = 0; i < Grid::kRows * Grid::kColumns; ++i) visit(i);
 }
 
 template <class Grid>
 SEAMLINE_INLINE void fill(Values<Grid>& values, float value) {
-  SEAMLINE_UNROLL
+  SEAMLINE_UNROLL_SOME
   for (auto& entry : values.at) entry = value;
 }
 
-/// Places in a camera's picture.
+/// A table has an entry for each pixel of a tile, then one for each 2x2 cell.
+inline constexpr int kTableEntries = kTilePixels + kTilePixels / 4;
+
+/// Where a grid's values lie in a camera's picture (parts 0 and 1), and their gains (part 2).
+struct Places {
+  const Field* fields;
+  const float* tables;  ///< One after another; null if the fields hold.
+  Vec2<float> first;    ///< The tile's first value, as a field counts.
+
+  template <class Grid>
+  SEAMLINE_INLINE void evaluate(const Grid& grid, int part, Values<Grid>& values) const {
+    if (tables != nullptr) {
+      each(grid, [&](int i) SEAMLINE_LAMBDA { values[i] = grid.load(tables + part * kTableEntries, i); });
+      return;
+    }
+    constexpr float kStep = static_cast<float>(kTileSize) / Grid::kSide;
+    const Field field = fields[part];
+    SEAMLINE_UNROLL
+    for (int r = 0; r < Grid::kRows; ++r) {
+      const auto row = field.row(grid.y(r) * kStep + first.y);
+      SEAMLINE_UNROLL
+      for (int c = 0; c < Grid::kColumns; ++c)
+        values[r * Grid::kColumns + c] = row(grid.x(c) * kStep + first.x);
+    }
+  }
+};
+
 template <class Grid>
 struct Points {
   Values<Grid> x, y;
+
+  SEAMLINE_INLINE Points(const Grid& grid, const Places& places) {
+    places.evaluate(grid, 0, x);
+    places.evaluate(grid, 1, y);
+  }
 };
 
 /// One plane, or two of one size, of a picture that is sampled. Edges clamp.

@@ -32,6 +32,7 @@ struct Stitcher::State {
   std::vector<SampledSource> sources;
   ImagePool staging;
   Buffer<kernels::Shading> shadings;
+  std::vector<kernels::Shading> uploaded_shadings;
   Buffer<kernels::Planes> planes;
   /// Last, so that its work ends before the memory above goes.
   std::unique_ptr<Queue> queue = device->make_queue();
@@ -83,7 +84,11 @@ void Stitcher::State::stitch(const Project& project, const Output& output, Ratio
       }
     }
   }
-  shadings.assign(*device, *queue, all_shadings);
+  if (all_shadings != uploaded_shadings) {
+    uploaded_shadings.clear();
+    shadings.assign(*device, *queue, all_shadings);
+    uploaded_shadings = all_shadings;
+  }
   planes.assign(*device, *queue, all_planes);
 
   const auto run = output.sampling == Sampling::bilinear

@@ -54,8 +54,7 @@ struct BakeWeights : TileKernel {
   SEAMLINE_INLINE void bake(const Grid& grid, Layer* layers, int count) const {
     using Float = typename Grid::Float;
     const auto standings = [&](const Layer& layer, const auto& visit) SEAMLINE_LAMBDA {
-      Points<Grid> at;
-      plan.locate(grid, layer, at);
+      const Points<Grid> at(grid, plan.places(grid, layer));
       const Region region = plan.cameras[layer.camera].region;
       each(grid, [&](int i) SEAMLINE_LAMBDA { visit(i, standing(region, plan.masks, at.x[i], at.y[i])); });
     };
@@ -83,7 +82,7 @@ struct BakeWeights : TileKernel {
     for (int n = 0; n < count; ++n) {
       std::uint16_t* table = plan.weight_table(layers[n]) + Plan::kFirstEntry<Grid>;
       Values<Grid> gains;
-      plan.evaluate(grid, layers[n], 2, gains);
+      plan.places(grid, layers[n]).evaluate(grid, 2, gains);
       Float heaviest = 0.0F;
       each(grid, [&](int i) SEAMLINE_LAMBDA {
         const Float weight = grid.load(table, i) * total[i] * clamped(gains[i], 0, kMostGain);

@@ -129,15 +129,15 @@ struct ListLayers : ItemKernel {
     }
     for (int n = 0; n < 9; ++n) best = candidate.scores[n] > candidate.scores[best] ? n : best;
 
-    layer.x = Field::through(xs);
-    layer.y = Field::through(ys);
-    layer.gain = Field::through(gains);
-    layer.per_x = {layer.x.terms[0][1], layer.y.terms[0][1]};
-    layer.per_y = {layer.x.terms[1][0], layer.y.terms[1][0]};
+    const Field x = layer.fields[0] = Field::through(xs);
+    const Field y = layer.fields[1] = Field::through(ys);
+    layer.fields[2] = Field::through(gains);
+    layer.per_x = {x.terms[0][1], y.terms[0][1]};
+    layer.per_y = {x.terms[1][0], y.terms[1][0]};
     const float tolerance = kTolerancePixels * greater(1, lesser(length(layer.per_x), length(layer.per_y)));
     for (int i = 9; i < kProbes; ++i) {
       const Vec2<float> at = probe_offset(i);
-      smooth &= length(Vec2<float>{layer.x.row(at.y)(at.x), layer.y.row(at.y)(at.x)} - pixels[i]) < tolerance;
+      smooth &= length(Vec2<float>{x.row(at.y)(at.x), y.row(at.y)(at.x)} - pixels[i]) < tolerance;
     }
     layer.points = smooth ? kNone : 0;
 

@@ -9,50 +9,10 @@
 
 namespace seamline::kernels {
 
-/// A table has an entry for each pixel of a tile, then one for each 2x2 cell.
-inline constexpr int kTableEntries = kTilePixels + kTilePixels / 4;
 /// A weight table's code for 1. Vignetting gains are folded in, and so stay under 8.
 inline constexpr float kWeightUnit = 8192;
 inline constexpr float kMostGain = 7.9F;
 inline constexpr int kNone = -1;
-inline constexpr float kTileMiddle = (kTileSize - 1) / 2.0F;
-
-/// A smooth quantity over a tile: quadratic in x and in y, which count pixels from the tile's middle.
-struct Field {
-  float terms[3][3];  ///< [power of y][power of x]
-
-  /// Through values at the tile's corner pixels, the middles of its sides and its middle, in reading order.
-  static SEAMLINE_INLINE Field through(const float (&nodes)[9]) {
-    Field field{};
-    for (int i = 0; i < 3; ++i)
-      fit(nodes[3 * i], nodes[3 * i + 1], nodes[3 * i + 2], field.terms[i][0], field.terms[i][1],
-          field.terms[i][2]);
-    for (int i = 0; i < 3; ++i)
-      fit(field.terms[0][i], field.terms[1][i], field.terms[2][i], field.terms[0][i], field.terms[1][i],
-          field.terms[2][i]);
-    return field;
-  }
-
-  template <class Float>
-  struct Row {
-    Float constant, slope, curve;
-    SEAMLINE_INLINE Float operator()(const Float& x) const { return constant + x * (slope + x * curve); }
-  };
-  template <class Float>
-  [[nodiscard]] SEAMLINE_INLINE Row<Float> row(const Float& y) const {
-    const auto term = [&](int i)
-                          SEAMLINE_LAMBDA { return terms[0][i] + y * (terms[1][i] + y * terms[2][i]); };
-    return {term(0), term(1), term(2)};
-  }
-
- private:
-  static SEAMLINE_INLINE void fit(float before, float middle, float after, float& constant, float& slope,
-                                  float& curve) {
-    constant = middle;
-    slope = (after - before) * (0.5F / kTileMiddle);
-    curve = ((after - middle) + (before - middle)) * (0.5F / (kTileMiddle * kTileMiddle));
-  }
-};
 
 /// How planes are sampled without aliasing where an output sample spans several of theirs.
 struct Minification {
@@ -67,8 +27,7 @@ struct alignas(16) Layer {
   int shows;                     ///< 0 if its weights all came out as 0.
   Minification minification[2];  ///< For the first plane, and for the other two.
   Vec2<float> per_x, per_y;      ///< A step of one output pixel, in the camera's picture.
-  Field x, y;
-  Field gain;  ///< Against vignetting; only without a table of weights.
+  Field fields[3];               ///< x, y, and the gain against vignetting.
   int tile;
 };
 
@@ -136,35 +95,9 @@ struct Plan {
   static constexpr int kFirstEntry = Grid::kSide == kTileSize ? 0 : kTilePixels;
 
   template <class Grid>
-  SEAMLINE_INLINE void evaluate(const Grid& grid, const Field& field, Values<Grid>& values) const {
-    constexpr float kStep = kTileSize / Grid::kSide;
-    const Vec2<float> first =
-        (kStep == 1 ? Vec2<float>{} : cell_origin) - Vec2<float>{kTileMiddle, kTileMiddle};
-    const Field local = field;
-    SEAMLINE_UNROLL
-    for (int r = 0; r < Grid::kRows; ++r) {
-      const auto row = local.row(grid.y(r) * kStep + first.y);
-      SEAMLINE_UNROLL
-      for (int c = 0; c < Grid::kColumns; ++c)
-        values[r * Grid::kColumns + c] = row(grid.x(c) * kStep + first.x);
-    }
-  }
-
-  /// Part 0, 1 or 2 of a layer (x, y or gain), from its table if it has one.
-  template <class Grid>
-  SEAMLINE_INLINE void evaluate(const Grid& grid, const Layer& layer, int part, Values<Grid>& values) const {
-    if (layer.points == kNone) {
-      evaluate(grid, part == 0 ? layer.x : part == 1 ? layer.y : layer.gain, values);
-    } else {
-      const float* table = point_table(layer, part) + kFirstEntry<Grid>;
-      each(grid, [&](int i) SEAMLINE_LAMBDA { values[i] = grid.load(table, i); });
-    }
-  }
-
-  template <class Grid>
-  SEAMLINE_INLINE void locate(const Grid& grid, const Layer& layer, Points<Grid>& at) const {
-    evaluate(grid, layer, 0, at.x);
-    evaluate(grid, layer, 1, at.y);
+  [[nodiscard]] SEAMLINE_INLINE Places places(const Grid& /*grid*/, const Layer& layer) const {
+    return {layer.fields, layer.points == kNone ? nullptr : point_table(layer, 0) + kFirstEntry<Grid>,
+            (Grid::kSide == kTileSize ? Vec2<float>{} : cell_origin) - Vec2<float>{kTileMiddle, kTileMiddle}};
   }
 };
 

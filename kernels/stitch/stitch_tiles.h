@@ -15,6 +15,7 @@ struct alignas(16) Shading {
   int grey;             ///< There is no second set.
   int mixes;            ///< The first component depends on the others, or they on it.
   int vignetted;
+  bool operator==(const Shading&) const = default;
 };
 
 enum class TargetLayout {
@@ -55,20 +56,17 @@ struct StitchTiles : Frame, TileKernel {
     const Tile tile = plan.tiles[patch.tile_y * plan.tiles_across + patch.tile_x];
     for (int n = 0; n < tile.layer_count; ++n) {
       const Layer& layer = plan.layers[tile.first_layer + n];
+      patch.expect_later(&layer + 3);
       if (!layer.shows) continue;
+      if (layer.weights != kNone) {
+        pixels.expect(plan.weight_table(layer));
+        if constexpr (kSubsampled) cells.expect(plan.weight_table(layer) + Plan::kFirstEntry<Cells>);
+      }
       const Shading& shading = shadings[layer.camera];
       Values<Pixels> first[1];
       Values<Cells> others[2];
-      Points<Pixels> at;
-      plan.locate(pixels, layer, at);
-      sample(pixels, layer, shading, 0, at, first);
-      if constexpr (kSubsampled) {
-        Points<Cells> cell_at;
-        plan.locate(cells, layer, cell_at);
-        sample(cells, layer, shading, 1, cell_at, others);
-      } else {
-        sample(pixels, layer, shading, 1, at, others);
-      }
+      sample(pixels, layer, shading, 0, first);
+      sample(cells, layer, shading, 1, others);
       add(patch, pixels, cells, layer, shading, first[0], others, sums);
     }
     target.sample_bytes == 1 ? store<std::uint8_t>(pixels, cells, sums)
@@ -85,17 +83,32 @@ struct StitchTiles : Frame, TileKernel {
 
   template <class Grid, int kPlanes>
   SEAMLINE_INLINE void sample(const Grid& grid, const Layer& layer, const Shading& shading, int set,
-                              const Points<Grid>& at, Values<Grid> (&samples)[kPlanes]) const {
-    SEAMLINE_UNROLL
-    for (auto& plane : samples) fill(plane, 0);
-    if (set == 1 && shading.grey) return;
+                              Values<Grid> (&samples)[kPlanes]) const {
+    if (set == 1 && shading.grey) {
+      SEAMLINE_UNROLL
+      for (auto& plane : samples) fill(plane, 0);
+      return;
+    }
     const Minification minification = layer.minification[set];
     const Planes& source = planes[shading.first_planes[set] + minification.level];
-    const bool spread = minification.spread > 0;
-    for (int tap = 0; tap < (spread ? 4 : 1); ++tap) {
-      const Vec2<float> nudge = layer.per_x * (tap % 2 == 0 ? minification.spread : -minification.spread) +
-                                layer.per_y * (tap < 2 ? minification.spread : -minification.spread);
-      grid.template sample<kTaps>(source, at, nudge, spread ? 0.25F : 1.0F, samples);
+    const Places at = plan.places(grid, layer);
+    const auto nudge = [&](int tap) SEAMLINE_LAMBDA {
+      return (layer.per_x * (tap % 2 == 0 ? 1.0F : -1.0F) + layer.per_y * (tap < 2 ? 1.0F : -1.0F)) *
+             minification.spread;
+    };
+    // Nothing touches a lone tap's samples here, so a GPU goes on while they are fetched.
+    grid.template sample<kTaps>(source, at, nudge(0), samples);
+    if (minification.spread == 0) return;
+    SEAMLINE_NO_UNROLL
+    for (int tap = 1; tap < 4; ++tap) {
+      Values<Grid> more[kPlanes];
+      grid.template sample<kTaps>(source, at, nudge(tap), more);
+      const float share = tap < 3 ? 1 : 0.25F;
+      SEAMLINE_UNROLL
+      for (int plane = 0; plane < kPlanes; ++plane) {
+        each(grid, [&](int i)
+                       SEAMLINE_LAMBDA { samples[plane][i] = (samples[plane][i] + more[plane][i]) * share; });
+      }
     }
   }
 
@@ -110,7 +123,7 @@ struct StitchTiles : Frame, TileKernel {
       each(grid, [&](int i) SEAMLINE_LAMBDA { visit(i, grid.load(table, i) * (1 / kWeightUnit)); });
     } else if (shading.vignetted) {
       Values<Grid> gains;
-      plan.evaluate(grid, layer.gain, gains);
+      plan.places(grid, layer).evaluate(grid, 2, gains);
       each(grid, [&](int i) SEAMLINE_LAMBDA { visit(i, gains[i]); });
     } else {
       each(grid, [&](int i) SEAMLINE_LAMBDA { visit(i, Float(1.0F)); });

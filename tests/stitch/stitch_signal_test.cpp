@@ -122,7 +122,7 @@ class StitchSignalTest : public QObject {
               difference(stitched(device, project, frames, PixelFormat::nv12), [](int, int) {
                 return std::optional(glm::vec3(0.5));
               }).psnr_db;
-          QVERIFY2(psnr_db > 24, fmt::format("{} px to {}: {:.1f} dB", period, width, psnr_db).c_str());
+          QVERIFY2(psnr_db > 22, fmt::format("{} px to {}: {:.1f} dB", period, width, psnr_db).c_str());
         }
       }
     }

@@ -1,12 +1,12 @@
-// The CPU's patch (kernels/patch.h): a band across a tile. A vector is a block four samples wide with a
-// row in each 128 bits, which keeps its footprint in the footage small at any rotation.
+// The CPU's patch (kernels/patch.h): a band across a tile.
 #pragma once
+
+#include <bit>
 
 #include "compute/device/cpu/sampler.h"
 
 namespace seamline::cpu::SEAMLINE_ISA {
 
-inline constexpr int kBlockRows = kLanes / 4;
 inline constexpr int kBandRows = 16;
 
 /// Joins a run of four values from each of a block's rows.
@@ -44,10 +44,10 @@ struct Grid {
   int top;  ///< The band's first row in the tile.
 
   [[nodiscard]] SEAMLINE_INLINE Float x(int column) const {
-    return to_float(hn::Iota(kU32, 0) & hn::Set(kU32, 3)) + static_cast<float>(4 * column);
+    return column_in_block() + static_cast<float>(4 * column);
   }
   [[nodiscard]] SEAMLINE_INLINE Float y(int row) const {
-    return to_float(hn::ShiftRight<2>(hn::Iota(kU32, 0))) + static_cast<float>(top + row * kBlockRows);
+    return row_in_block() + static_cast<float>(top + row * kBlockRows);
   }
 
   [[nodiscard]] SEAMLINE_INLINE Float load(const float* table, int i) const {
@@ -57,20 +57,24 @@ struct Grid {
     return to_float(
         hn::PromoteTo(kI32, load_rows(hn::Rebind<std::uint16_t, decltype(kI32)>(), table + entry(i), kSide)));
   }
+  SEAMLINE_INLINE void expect(const std::uint16_t* table) const {
+    for (int i = 0; i <= kRows * kColumns * kLanes; i += 32) __builtin_prefetch(table + top * kSide + i);
+  }
   SEAMLINE_INLINE void save(std::uint16_t* table, int i, Float value) const {
     const hn::Rebind<std::uint16_t, decltype(kI32)> codes;
     store_rows(hn::DemoteTo(codes, hn::NearestInt(value.raw)), table + entry(i), kSide);
   }
 
   template <int kTaps, int kPlanes>
-  SEAMLINE_INLINE void sample(const kernels::Planes& planes, const kernels::Points<Grid>& at,
-                              kernels::Vec2<float> nudge, float share,
-                              kernels::Values<Grid> (&sums)[kPlanes]) const {
+  SEAMLINE_INLINE void sample(const kernels::Planes& planes, const kernels::Places& places,
+                              kernels::Vec2<float> nudge, kernels::Values<Grid> (&samples)[kPlanes]) const {
     const auto run = [&]<class Sample>(Sample /*type*/) SEAMLINE_LAMBDA {
-      using Chosen = Sampler<kTaps, Sample, kPlanes>;
-      typename Chosen::Batch batch{at.x.at, at.y.at, {}, kRows * kColumns, kColumns};
-      for (int plane = 0; plane < kPlanes; ++plane) batch.sums[plane] = sums[plane].at;
-      Chosen::run(Chosen(planes, nudge, share), batch);
+      const Sampler<kTaps, Sample, kPlanes> sampler(planes, nudge, samples[0].at, kRows * kColumns);
+      kernels::Places band = places;
+      band.first.y += static_cast<float>(top * kStep);
+      if (places.tables == nullptr && sampler.run(band, kStep, std::countr_zero<unsigned>(kColumns))) return;
+      const kernels::Points<Grid> at = points(places);
+      sampler.run(at.x.at, at.y.at);
     };
     planes.sample_bytes == 1 ? run(std::uint8_t{}) : run(std::uint16_t{});
   }
@@ -126,6 +130,10 @@ struct Grid {
   }
 
  private:
+  [[nodiscard]] __attribute__((noinline)) kernels::Points<Grid> points(const kernels::Places& places) const {
+    return {*this, places};
+  }
+
   [[nodiscard]] SEAMLINE_INLINE int entry(unsigned i) const {
     return (top + static_cast<int>(i / kColumns) * kBlockRows) * kSide + static_cast<int>(i % kColumns) * 4;
   }
@@ -161,6 +169,11 @@ struct Patch {
   template <int kStep>
   [[nodiscard]] SEAMLINE_INLINE Grid<kStep> grid() const {
     return {tile_x, tile_y, top / kStep};
+  }
+
+  template <class T>
+  static SEAMLINE_INLINE void expect_later(const T* value) {
+    for (unsigned i = 0; i < sizeof(T); i += 64) __builtin_prefetch(reinterpret_cast<const char*>(value) + i);
   }
 
   static SEAMLINE_INLINE Float enlarged(const kernels::Values<Grid<2>>& cells, unsigned i) {

@@ -1,244 +1,227 @@
-// Filters a plane at a vector's worth of nearby points, without gathers. The points of one vector lie in
-// a small window, so each of its rows is loaded whole and every lane picks its own samples by a shuffle.
+// Finds the windows for window_filter.h: from a tile's fields where it can, else vector by vector.
 #pragma once
 
-#include "compute/device/cpu/lanes.h"
-#include "kernels/patch.h"
+#include <type_traits>
+
+#include "compute/device/cpu/window_filter.h"
 
 namespace seamline::cpu::SEAMLINE_ISA {
 
-/// Two 16-bit numbers from one lane.
-struct Pair {
-  int x, y;
-};
+/// A vector is a block four samples wide with a row in each 128 bits, which keeps its footprint in the
+/// footage small at any rotation.
+inline constexpr int kBlockRows = kLanes / 4;
 
-/// Combines the lanes' 16-bit pairs with `combine`, and leaves the result in every lane.
-template <class Vector, class Combine>
-SEAMLINE_INLINE Vector across_lanes(Vector pairs, const Combine& combine) {
-  const hn::DFromV<Vector> tag;
-  const auto with = [&](auto other) SEAMLINE_LAMBDA { pairs = combine(pairs, hn::BitCast(tag, other)); };
-  with(hn::Shuffle2301(hn::BitCast(kU32, pairs)));
-  with(hn::Shuffle1032(hn::BitCast(kU32, pairs)));
-  if constexpr (hn::MaxLanes(tag) >= 16) with(hn::SwapAdjacentBlocks(pairs));
-  if constexpr (hn::MaxLanes(tag) >= 32) with(hn::ReverseBlocks(tag, pairs));
-  return pairs;
+SEAMLINE_INLINE Float column_in_block() {
+  return to_float(hn::Iota(kU32, 0) & hn::Set(kU32, 3));
 }
-
-SEAMLINE_INLINE Pair largest_pair(Words pairs) {
-  const auto largest =
-      across_lanes(hn::BitCast(kU16, pairs), [](auto a, auto b) SEAMLINE_LAMBDA { return hn::Max(a, b); });
-  const std::uint32_t word = hn::GetLane(hn::BitCast(kU32, largest));
-  return {static_cast<int>(word & 0xFFFF), static_cast<int>(word >> 16)};
+SEAMLINE_INLINE Float row_in_block() {
+  return to_float(hn::ShiftRight<2>(hn::Iota(kU32, 0)));
 }
-
-/// A filter's weights for one vector of points. Across, they are 16-bit pairs that sum to kUnit exactly.
-template <int kTaps>
-struct Filter {
-  static constexpr int kUnit = kTaps == 2 ? 256 : 16384;
-  Words across[kTaps / 2];
-  Float down[kTaps];
-
-  /// The low byte of each lane is the fraction of a sample.
-  SEAMLINE_INLINE Filter(Words x, Words y) {
-    const Words byte = hn::Set(kU32, 0xFF);
-    const Float y_fraction = to_float(y & byte) * (1.0F / 256);
-    if constexpr (kTaps == 2) {
-      across[0] = paired(hn::Set(kU32, kUnit) - (x & byte), x & byte);
-      down[1] = y_fraction;
-    } else {
-      Float weights[4];
-      kernels::cubic_weights(to_float(x & byte) * (1.0F / 256), weights);
-      const auto whole = [&](int tap)
-                             SEAMLINE_LAMBDA { return (weights[tap] * kUnit + 1.5F * kWholeBits).bits(); };
-      across[0] = paired(whole(0), hn::Set(kU32, kUnit) - whole(0) - whole(2) - whole(3));
-      across[1] = paired(whole(2), whole(3));
-      kernels::cubic_weights(y_fraction, down);
-    }
-  }
-
-  /// Filters one row, given each lane's samples as pairs(0) and, for a cubic, pairs(1). 16-bit samples
-  /// are lowered by half their range, since the multiplication is signed.
-  template <class Sample, class Pairs>
-  [[nodiscard]] SEAMLINE_INLINE auto row(const Pairs& pairs) const {
-    auto sum = hn::Zero(kI32);
-    auto spare = hn::Zero(kI32);
-    for (int half = 0; half < kTaps / 2; ++half) {
-      const Words samples = sizeof(Sample) == 2 ? pairs(half) ^ hn::Set(kU32, 0x80008000) : pairs(half);
-      sum = hn::ReorderWidenMulAccumulate(kI32, hn::BitCast(kI16, samples), hn::BitCast(kI16, across[half]),
-                                          sum, spare);
-    }
-    return hn::RearrangeToOddPlusEven(sum, spare);
-  }
-
-  /// In codes times kUnit.
-  template <class Sample, class Row>
-  [[nodiscard]] SEAMLINE_INLINE Float column(const Row (&rows)[kTaps]) const {
-    Float sum = to_float(rows[0]);
-    if constexpr (kTaps == 2) {
-      sum = sum + to_float(rows[1] - rows[0]) * down[1];
-    } else {
-      sum = sum * down[0] + to_float(rows[1]) * down[1] + to_float(rows[2]) * down[2] +
-            to_float(rows[3]) * down[3];
-    }
-    return sizeof(Sample) == 2 ? sum + 32768.0F * kUnit : sum;
-  }
-};
 
 template <int kTaps, class Sample, int kPlanes>
 class Sampler {
  public:
-  /// Values::at of `count` points and of each plane's sums. Successive runs of `columns` points are rows.
-  struct Batch {
-    const Float* x;
-    const Float* y;
-    Float* sums[kPlanes];
-    int count, columns;
-  };
-
-  SEAMLINE_INLINE Sampler(const kernels::Planes& planes, kernels::Vec2<float> nudge, float share)
+  /// `samples` has `count` vectors for each plane, in turn.
+  SEAMLINE_INLINE Sampler(const kernels::Planes& planes, kernels::Vec2<float> nudge, Float* samples,
+                          int count)
       : planes_(planes),
-        scale_{planes.scale.x * 256, planes.scale.y * 256},
-        offset_{first_tap(nudge.x * planes.scale.x + planes.offset.x),
-                first_tap(nudge.y * planes.scale.y + planes.offset.y)},
-        share_(share / (Filter<kTaps>::kUnit * static_cast<float>(static_cast<Sample>(~0)))) {}
+        scale_(planes.scale * 256.0F),
+        offset_{(nudge.x * planes.scale.x + planes.offset.x - kTapsBefore) * 256,
+                (nudge.y * planes.scale.y + planes.offset.y - kTapsBefore) * 256},
+        samples_(samples),
+        count_(count) {}
 
-  __attribute__((noinline)) static void run(const Sampler self, const Batch batch) {
-    Words places[kMostVectors];  // Of each lane's first tap in its vector's window.
-    std::uint32_t windows[kMostVectors];
-    auto farthest = hn::Zero(kU16);
-    for (int i = 0; i < batch.count; ++i) {
-      const auto corner = hn::OddEven(hn::BitCast(kI16, hn::ShiftLeft<8>(self.fixed_y(batch.y[i]))),
-                                      hn::BitCast(kI16, hn::ShiftRight<8>(self.fixed_x(batch.x[i]))));
-      const auto window = across_lanes(corner, [](auto a, auto b) SEAMLINE_LAMBDA { return hn::Min(a, b); });
-      places[i] = hn::BitCast(kU32, corner - window);
-      windows[i] = hn::GetLane(hn::BitCast(kU32, window));
-      farthest = hn::Max(farthest, hn::BitCast(kU16, places[i]));
+  /// For rows of 2^`column_bits` vectors, whose values are `step` pixels apart. Does nothing, and returns
+  /// false, if the tile meets the plane's edge or its windows would be too large.
+  __attribute__((noinline)) bool run(const kernels::Places& places, float step, int column_bits) const {
+    const kernels::Field x = places.fields[0].mapped(scale_.x, offset_.x);
+    const kernels::Field y = places.fields[1].mapped(scale_.y, offset_.y);
+    const kernels::Vec2<float> half{(kWidth - 1) * step / 2, (kHeight - 1) * step / 2};
+    const Axis across(x, half, planes_.width, OneFilter::kLastColumn);
+    const Axis down(y, half, planes_.height, kLastWindowRow);
+    if (!across.fits || !down.fits) return false;
+
+    const int bits = column_bits - (kSideBySide ? 1 : 0);
+    const int blocks = count_ / Filter::kVectors;
+    alignas(64) std::uint32_t lefts[kMostVectors];
+    alignas(64) std::uint32_t tops[kMostVectors];
+    for (int first = 0; first < blocks; first += kLanes) {
+      const Words block = hn::Iota(kU32, first);
+      const Float u =
+          to_float(block & hn::Set(kU32, (1 << bits) - 1)) * (kWidth * step) + (places.first.x + half.x);
+      const Float v =
+          to_float(hn::ShiftRightSame(block, bits)) * (kHeight * step) + (places.first.y + half.y);
+      hn::Store((x.row(v)(u) + (kWholeBits - across.spread)).bits() & hn::Set(kU32, 0x7FFF00), kU32,
+                lefts + first);
+      hn::Store((y.row(v)(u) + (kWholeBits - down.spread)).bits() & hn::Set(kU32, 0x7FFF00), kU32,
+                tops + first);
     }
-    // One window height for the whole batch keeps the loop over rows predictable.
-    const Pair reach = largest_pair(hn::BitCast(kU32, farthest));
-    const Pair room = self.room_for(reach);
-    const Pair left = corner_of(windows[0]);
-    const Pair right = corner_of(windows[batch.columns - 1]);
-    const Pair ahead{(right.x - left.x) * 2, (right.y - left.y) * 2};
 
-    for (int i = 0; i < batch.count; ++i) {
-      const Pair window = corner_of(windows[i]);
-      int last_row = reach.y;
-      if (window.x >= room.x || window.y >= room.y) [[unlikely]] {
-        const Pair own_reach = largest_pair(places[i]);
-        const Pair own_room = self.room_for(own_reach);
-        if (window.x >= own_room.x || window.y >= own_room.y) {
-          self.sample_clamped(batch, i);
-          continue;
-        }
-        last_row = own_reach.y;
-      }
-      const Filter<kTaps> filter(self.fixed_x(batch.x[i]), self.fixed_y(batch.y[i]));
+    // Short loops keep more iterations in flight than one long one would.
+    Words xs[kMostVectors];
+    Words ys[kMostVectors];
+    place_in_windows(x, places.first, step, bits, lefts, xs);
+    place_in_windows(y, places.first, step, bits, tops, ys);
+
+    const std::uint8_t* data[2] = {planes_.data[0], planes_.data[1]};
+    const std::ptrdiff_t strides[2] = {planes_.strides[0], planes_.strides[1]};
+    const auto samples_on = [](const kernels::Field& field) SEAMLINE_LAMBDA {
+      return static_cast<int>(field.terms[0][1] * (2.5F * kernels::kTileSize / 256));
+    };
+    const std::ptrdiff_t ahead = samples_on(y) * strides[0] + samples_on(x) * kBytes;
+    const std::ptrdiff_t partner = kSideBySide ? 1 : 1 << column_bits;
+    const std::ptrdiff_t count = count_;
+    Float* samples = samples_;
+    for (std::ptrdiff_t block = 0; block < blocks; ++block) {
+      const Filter filter(xs[block], ys[block]);
+#pragma GCC unroll 2
       for (int plane = 0; plane < kPlanes; ++plane) {
-        const std::ptrdiff_t stride = self.planes_.strides[plane];
-        const std::uint8_t* first = self.planes_.data[plane] + window.y * stride + window.x * kBytes;
-        __builtin_prefetch(first + (ahead.y + ((i + (i >> 3)) & 3)) * stride + ahead.x * kBytes);
-        Float& sum = batch.sums[plane][i];
-        sum = sum + filter_window(filter, first, stride, places[i], last_row) * self.share_;
+        const std::uint8_t* first =
+            data[plane] + (tops[block] >> 8) * strides[plane] + (lefts[block] >> 8) * kBytes;
+        const std::uint8_t* later = first + ahead + ((block + (block >> 3)) & 1) * strides[plane];
+        __builtin_prefetch(later);
+        __builtin_prefetch(later + 2 * strides[plane] + 16);
+        if constexpr (Filter::kVectors == 1) {
+          filter(first, strides[plane], down.reach, samples[plane * count + block]);
+        } else {
+          Float* out = samples + plane * count + block + (block & -partner);
+          filter(first, strides[plane], down.reach, *out, out[partner]);
+        }
+      }
+    }
+    return true;
+  }
+
+  /// For points anywhere.
+  __attribute__((noinline)) void run(const Float* xs, const Float* ys) const {
+    for (int i = 0; i < count_; ++i) {
+      // Two samples past the edge, clamping has made every tap the same.
+      const auto fixed = [](Float value, int size) SEAMLINE_LAMBDA {
+        return hn::NearestInt(kernels::clamped(value, -4 * 256, static_cast<float>(size - 1) * 256).raw);
+      };
+      const Whole x = fixed(xs[i] * scale_.x + offset_.x, planes_.width);
+      const Whole y = fixed(ys[i] * scale_.y + offset_.y, planes_.height);
+      const auto corners = hn::BitCast(
+          kI16, paired(hn::BitCast(kU32, hn::ShiftRight<8>(x)), hn::BitCast(kU32, hn::ShiftRight<8>(y))));
+      const auto [left, top] =
+          over_lanes(corners, [](auto a, auto b) SEAMLINE_LAMBDA { return hn::Min(a, b); });
+      const auto [right, bottom] =
+          over_lanes(corners, [](auto a, auto b) SEAMLINE_LAMBDA { return hn::Max(a, b); });
+      const OneFilter filter(hn::BitCast(kU32, x - hn::Set(kI32, left * 256)),
+                             hn::BitCast(kU32, y - hn::Set(kI32, top * 256)));
+      if (left < 0 || top < 0 || right + kTaps > planes_.width || bottom + kTaps > planes_.height ||
+          right - left > OneFilter::kLastColumn || bottom - top > kLastWindowRow) {
+        gather(filter, x, y, i);
+        continue;
+      }
+      for (int plane = 0; plane < kPlanes; ++plane) {
+        const std::ptrdiff_t stride = planes_.strides[plane];
+        filter(planes_.data[plane] + top * stride + left * kBytes, stride, bottom - top,
+               samples_[plane * count_ + i]);
       }
     }
   }
 
  private:
-  static constexpr int kBytes = sizeof(Sample);
+  using Whole = hn::Vec<decltype(kI32)>;
+  using OneFilter = WindowFilter<kTaps, Sample>;
+  using Filter = std::conditional_t<kTaps == 2 && sizeof(Sample) == 1, PairFilter, OneFilter>;
+
+  static constexpr std::ptrdiff_t kBytes = sizeof(Sample);
+  static constexpr int kTapsBefore = kTaps / 2 - 1;
   static constexpr int kMostVectors = kernels::kTilePixels / kLanes;
-  static constexpr int kTallestWindow = 16;
+  /// A filter's second vector lies under its first, unless that is square already.
+  static constexpr bool kSideBySide = Filter::kVectors == 2 && kBlockRows == 4;
+  static constexpr int kWidth = kSideBySide ? 8 : 4;
+  static constexpr int kHeight = Filter::kVectors * kLanes / kWidth;
 
-  /// Positions are fixed point, with 8 bits of fraction, in the low bits of a float. One left of or above
-  /// the plane reads as 32768 or more.
-  static SEAMLINE_INLINE float first_tap(float offset) {
-    return (offset - (kTaps / 2 - 1)) * 256 + kWholeBits;
-  }
-  [[nodiscard]] SEAMLINE_INLINE Words fixed_x(Float x) const { return (x * scale_.x + offset_.x).bits(); }
-  [[nodiscard]] SEAMLINE_INLINE Words fixed_y(Float y) const { return (y * scale_.y + offset_.y).bits(); }
-  static SEAMLINE_INLINE Pair corner_of(std::uint32_t window) {
-    return {static_cast<int>(window & 0xFFFF), static_cast<int>(window >> 16)};
-  }
+  /// One coordinate of a tile's windows, whose points lie up to `half` pixels from their middles.
+  struct Axis {
+    float spread;  ///< From the middle's place, in 256ths of a sample.
+    int reach = 0;
+    bool fits;
 
-  /// A window whose lanes lie up to `reach` from its corner must have that corner below this.
-  [[nodiscard]] SEAMLINE_INLINE Pair room_for(Pair reach) const {
-    if ((reach.x + 2) * kBytes > 16 || reach.y >= kTallestWindow) return {0, 0};
-    return {planes_.width - reach.x - kTaps + 1, planes_.height - reach.y - kTaps + 1};
-  }
+    SEAMLINE_INLINE Axis(const kernels::Field& field, kernels::Vec2<float> half, int size, int most_reach) {
+      constexpr float kRounding = 4;
+      const kernels::Vec2<float> slopes = field.steepest();
+      spread = dot(slopes, half) + kRounding;
+      const float margin = (slopes.x + slopes.y) * (kernels::kTileSize / 2.0F) + spread + kRounding;
+      fits = 2 * spread < static_cast<float>(most_reach * 256) && field.terms[0][0] > margin &&
+             field.terms[0][0] + margin < static_cast<float>((size - kTaps) * 256);
+      if (fits) reach = static_cast<int>(spread / 128) + 1;
+    }
+  };
 
-  static SEAMLINE_INLINE Float filter_window(const Filter<kTaps>& filter, const std::uint8_t* row,
-                                             std::ptrdiff_t stride, Words place, int last_row) {
-    const Words column = pick_bytes(place, repeated(0, 0x04040404, 0x08080808, 0x0C0C0C0C));
-    const Words picks =
-        kBytes == 1 ? column + hn::Set(kU32, 0x80018000) : column + column + hn::Set(kU32, 0x03020100);
-    const auto next_row = [&]() SEAMLINE_LAMBDA {
-      const auto sum = filter.template row<Sample>([&](int half) SEAMLINE_LAMBDA {
-        return pick_bytes(hn::BitCast(kU32, hn::LoadDup128(kU8, row + 2 * half * kBytes)), picks);
-      });
-      row += stride;
-      return sum;
-    };
-    // Slide down the window; each lane keeps the rows that start at or above its own first row.
-    decltype(next_row()) sliding[kTaps];
-    decltype(next_row()) kept[kTaps];
-#pragma GCC unroll 4
-    for (int tap = 0; tap < kTaps; ++tap) kept[tap] = sliding[tap] = next_row();
-    auto rows_to_go = hn::BitCast(kI32, hn::ShiftRight<16>(place));
-    for (int step = 0; step < last_row; ++step) {
-      const auto lower = hn::Gt(rows_to_go, hn::Zero(kI32));
-      rows_to_go = rows_to_go - hn::Set(kI32, 1);
-#pragma GCC unroll 4
-      for (int tap = 0; tap < kTaps; ++tap) {
-        sliding[tap] = tap + 1 < kTaps ? sliding[tap + 1] : next_row();
-        kept[tap] = hn::IfThenElse(lower, sliding[tap], kept[tap]);
+  /// One coordinate of every block's points, as its filter takes them.
+  SEAMLINE_INLINE void place_in_windows(const kernels::Field& field, kernels::Vec2<float> first, float step,
+                                        int bits, const std::uint32_t* corners, Words* places) const {
+    const Words* end = places + count_ / Filter::kVectors;
+    for (Float v = row_in_block() * step + first.y; places < end; v = v + kHeight * step) {
+      kernels::Field::Row<Float> own = field.row(v);
+      kernels::Field::Row<Float> partner = field.row(kSideBySide ? v : v + kBlockRows * step);
+      own.constant = own.constant + kWholeBits;
+      partner.constant = partner.constant + kWholeBits;
+      Float u = column_in_block() * step + first.x;
+      for (const Words* row_end = places + (1 << bits); places < row_end; ++places, u = u + kWidth * step) {
+        const Words corner = hn::Set(kU32, *corners++);
+        const Words place = own(u).bits() - corner;
+        *places = Filter::kVectors == 1
+                      ? place
+                      : paired(place, partner(kSideBySide ? u + 4 * step : u).bits() - corner);
       }
     }
-    return filter.template column<Sample>(kept);
+  }
+
+  struct Pair {
+    int x, y;
+  };
+
+  /// Combines the lanes' 16-bit pairs.
+  template <class Vector, class Combine>
+  static SEAMLINE_INLINE Pair over_lanes(Vector pairs, const Combine& combine) {
+    const auto with = [&](auto other) SEAMLINE_LAMBDA { pairs = combine(pairs, hn::BitCast(kI16, other)); };
+    with(hn::Shuffle2301(hn::BitCast(kU32, pairs)));
+    with(hn::Shuffle1032(hn::BitCast(kU32, pairs)));
+    if constexpr (kLanes >= 8) with(hn::SwapAdjacentBlocks(pairs));
+    if constexpr (kLanes >= 16) with(hn::ReverseBlocks(kI16, pairs));
+    const std::int32_t word = hn::GetLane(hn::BitCast(kI32, pairs));
+    return {static_cast<std::int16_t>(word), word >> 16};
   }
 
   /// For a vector at the plane's edge, or too spread out for one window.
-  __attribute__((noinline)) void sample_clamped(const Batch& batch, int i) const {
-    // Two samples past the edge, clamping has made every tap the same.
-    const auto near = [](Float fixed, int size) SEAMLINE_LAMBDA {
-      return kernels::clamped(fixed, -4 * 256, static_cast<float>(size) * 256);
-    };
-    const auto x = hn::NearestInt(near(batch.x[i] * scale_.x + (offset_.x - kWholeBits), planes_.width).raw);
-    const auto y = hn::NearestInt(near(batch.y[i] * scale_.y + (offset_.y - kWholeBits), planes_.height).raw);
+  SEAMLINE_INLINE void gather(const OneFilter& filter, Whole x, Whole y, int i) const {
     alignas(64) std::int32_t columns[kTaps][kLanes];
     alignas(64) std::int32_t lines[kTaps][kLanes];
     for (int tap = 0; tap < kTaps; ++tap) {
-      const auto inside = [&](auto fixed, int size) SEAMLINE_LAMBDA {
+      const auto inside = [&](Whole fixed, int size) SEAMLINE_LAMBDA {
         return hn::Clamp(hn::ShiftRight<8>(fixed) + hn::Set(kI32, tap), hn::Zero(kI32),
                          hn::Set(kI32, size - 1));
       };
       hn::Store(inside(x, planes_.width), kI32, columns[tap]);
       hn::Store(inside(y, planes_.height), kI32, lines[tap]);
     }
-    const Filter<kTaps> filter(hn::BitCast(kU32, x), hn::BitCast(kU32, y));
     for (int plane = 0; plane < kPlanes; ++plane) {
-      alignas(64) std::uint32_t pairs[kTaps][kTaps / 2][kLanes];
-      for (int lane = 0; lane < kLanes; ++lane) {
-        for (int tap = 0; tap < kTaps; ++tap) {
+      Words rows[kTaps];
+      for (int tap = 0; tap < kTaps; ++tap) {
+        alignas(64) std::uint32_t words[OneFilter::kWords][kLanes]{};
+        for (int lane = 0; lane < kLanes; ++lane) {
           const auto* row = reinterpret_cast<const Sample*>(
               planes_.data[plane] + static_cast<std::ptrdiff_t>(lines[tap][lane]) * planes_.strides[plane]);
-          for (int half = 0; half < kTaps / 2; ++half) {
-            pairs[tap][half][lane] = row[columns[2 * half][lane]] |
-                                     static_cast<std::uint32_t>(row[columns[2 * half + 1][lane]]) << 16;
+          for (int x_tap = 0; x_tap < kTaps; ++x_tap) {
+            words[x_tap * kBytes / 4][lane] |= std::uint32_t{row[columns[x_tap][lane]]}
+                                               << (x_tap * kBytes % 4 * 8);
           }
         }
+        rows[tap] = filter.condensed([&](int word) SEAMLINE_LAMBDA { return hn::Load(kU32, words[word]); });
       }
-      hn::Vec<decltype(kI32)> rows[kTaps];
-      for (int tap = 0; tap < kTaps; ++tap) {
-        rows[tap] = filter.template row<Sample>(
-            [&](int half) SEAMLINE_LAMBDA { return hn::Load(kU32, pairs[tap][half]); });
-      }
-      batch.sums[plane][i] = batch.sums[plane][i] + filter.template column<Sample>(rows) * share_;
+      samples_[plane * count_ + i] = filter.finish(rows);
     }
   }
 
-  kernels::Planes planes_;
-  kernels::Vec2<float> scale_, offset_;
-  float share_;
+  const kernels::Planes& planes_;
+  kernels::Vec2<float> scale_, offset_;  ///< To the first tap, in 256ths of a sample.
+  Float* samples_;
+  int count_;
 };
 
 }  // namespace seamline::cpu::SEAMLINE_ISA

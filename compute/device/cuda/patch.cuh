@@ -36,20 +36,24 @@ struct Grid {
     const auto row = *reinterpret_cast<const Run<T, kColumns>*>(table + (top + i / kColumns) * kSide + left);
     return row.at[i % kColumns];
   }
+  __device__ __forceinline__ void expect(const std::uint16_t* table) const {
+    asm volatile("prefetch.global.L1 [%0];" : : "l"(table + top * kSide + left));
+  }
   __device__ __forceinline__ void save(std::uint16_t* table, int i, float value) const {
     table[(top + i / kColumns) * kSide + left + i % kColumns] = __float2uint_rn(value);
   }
 
   template <int kTaps, int kPlanes>
-  __device__ __forceinline__ void sample(const kernels::Planes& planes, const kernels::Points<Grid>& at,
-                                         kernels::Vec2<float> nudge, float share,
-                                         kernels::Values<Grid> (&sums)[kPlanes]) const {
+  __device__ __forceinline__ void sample(const kernels::Planes& planes, const kernels::Places& places,
+                                         kernels::Vec2<float> nudge,
+                                         kernels::Values<Grid> (&samples)[kPlanes]) const {
+    const kernels::Points<Grid> at(*this, places);
     if constexpr (kPlanes == 1) {
-      sample_as<kTaps, Layout::single>(planes, at, nudge, share, sums);
+      sample_as<kTaps, Layout::single>(planes, at, nudge, samples);
     } else if (planes.interleaved) {
-      sample_as<kTaps, Layout::interleaved>(planes, at, nudge, share, sums);
+      sample_as<kTaps, Layout::interleaved>(planes, at, nudge, samples);
     } else {
-      sample_as<kTaps, Layout::separate>(planes, at, nudge, share, sums);
+      sample_as<kTaps, Layout::separate>(planes, at, nudge, samples);
     }
   }
 
@@ -83,8 +87,8 @@ struct Grid {
   template <int kTaps, Layout kLayout>
   static __device__ __forceinline__ void sample_as(const kernels::Planes& planes,
                                                    const kernels::Points<Grid>& at,
-                                                   kernels::Vec2<float> nudge, float share,
-                                                   kernels::Values<Grid>* sums) {
+                                                   kernels::Vec2<float> nudge,
+                                                   kernels::Values<Grid>* samples) {
     const kernels::Vec2<float> scale = planes.scale;
     const kernels::Vec2<float> offset{nudge.x * scale.x + planes.offset.x,
                                       nudge.y * scale.y + planes.offset.y};
@@ -92,8 +96,8 @@ struct Grid {
     for (int i = 0; i < kRows * kColumns; ++i) {
       const float2 value =
           filter<kTaps, kLayout>(planes, at.x[i] * scale.x + offset.x, at.y[i] * scale.y + offset.y);
-      sums[0][i] += share * value.x;
-      if constexpr (kLayout != Layout::single) sums[1][i] += share * value.y;
+      samples[0][i] = value.x;
+      if constexpr (kLayout != Layout::single) samples[1][i] = value.y;
     }
   }
 
@@ -119,6 +123,8 @@ struct Patch {
   __device__ __forceinline__ Grid<kStep> grid() const {
     return {tile_x, tile_y, left / kStep, top / kStep};
   }
+
+  static __device__ __forceinline__ void expect_later(const void* /*value*/) {}
 
   static __device__ __forceinline__ float enlarged(const kernels::Values<Grid<2>>& cells, int i) {
     return cells[i % kPatchWidth / 2];

@@ -1,5 +1,4 @@
-// Filters one or two planes at a point. Bilinear is the texture unit's. Bicubic is plain loads and
-// integer dot products inside an 8-bit plane, and nine texture fetches elsewhere.
+// Filters one or two planes at a point, with the texture unit's bilinear fetches.
 #pragma once
 
 #include "kernels/patch.h"
@@ -34,71 +33,28 @@ struct ThreeFetches {
 };
 
 template <Layout kLayout>
-__device__ __noinline__ float2 cubic_by_texture(const kernels::Planes& planes, float x, float y) {
+__device__ __forceinline__ float2 cubic(const kernels::Planes& planes, float x, float y) {
   const ThreeFetches across(x);
   const ThreeFetches down(y);
   float2 sum{};
-#pragma unroll
-  for (int i = 0; i < 9; ++i) {
-    const float2 value = fetch<kLayout>(planes, across.at[i % 3], down.at[i / 3]);
-    const float weight = across.weights[i % 3] * down.weights[i / 3];
+  const auto add = [&](int column, int row, float weight) {
+    const float2 value = fetch<kLayout>(planes, across.at[column], down.at[row]);
     sum = {sum.x + value.x * weight, sum.y + value.y * weight};
+  };
+  if constexpr (kLayout == Layout::interleaved) {
+    // Subsampled chroma is smooth enough for each corner, which weighs at most 1.2%, to be taken as lying
+    // in the plane of its neighbours.
+    add(1, 1, across.weights[1] + down.weights[1] - 1);
+#pragma unroll
+    for (int side = 0; side < 3; side += 2) {
+      add(side, 1, across.weights[side]);
+      add(1, side, down.weights[side]);
+    }
+  } else {
+#pragma unroll
+    for (int i = 0; i < 9; ++i) add(i % 3, i / 3, across.weights[i % 3] * down.weights[i / 3]);
   }
   return sum;
-}
-
-/// Four bytes times four signed 16-bit weights.
-__device__ __forceinline__ float dot_bytes(unsigned first_weights, unsigned last_weights, unsigned bytes) {
-  int sum = 0;
-  asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(first_weights), "r"(bytes));
-  asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(last_weights), "r"(bytes));
-  return static_cast<float>(sum);
-}
-
-template <Layout kLayout>
-__device__ __forceinline__ float2 cubic(const kernels::Planes& planes, float x, float y) {
-  const float second_x = floorf(x);
-  const float second_y = floorf(y);
-  const int column = static_cast<int>(second_x) - 1;
-  const int line = static_cast<int>(second_y) - 1;
-  if (planes.sample_bytes != 1 || column < 0 || line < 0 || column > planes.width - 4 ||
-      line > planes.height - 4) {
-    return cubic_by_texture<kLayout>(planes, x, y);
-  }
-  float across[4];
-  float down[4];
-  kernels::cubic_weights(x - second_x, across);
-  kernels::cubic_weights(y - second_y, down);
-  constexpr float kUnit = 16384;
-  // Adding 1.5 * 2^23 leaves the nearest whole number, signed, in a float's low bits.
-  const auto whole = [&](int tap) { return __float_as_uint(across[tap] * kUnit + 12582912.0F); };
-  const unsigned first_weights = __byte_perm(whole(0), whole(1), 0x5410);
-  const unsigned last_weights = __byte_perm(whole(2), whole(3), 0x5410);
-
-  const unsigned byte = kLayout == Layout::interleaved ? 2 * column : column;
-  const auto words = [&](int plane, int tap) {
-    return reinterpret_cast<const unsigned*>(
-        planes.data[plane] + ((line + tap) * static_cast<unsigned>(planes.strides[0]) + (byte & ~3U)));
-  };
-  const auto unaligned = [&](const unsigned* from) {
-    return __funnelshift_r(__ldg(from), __ldg(from + 1), byte * 8);
-  };
-  float2 sum{};
-#pragma unroll
-  for (int tap = 0; tap < 4; ++tap) {
-    unsigned first = unaligned(words(0, tap));
-    unsigned second = 0;
-    if constexpr (kLayout == Layout::separate) second = unaligned(words(1, tap));
-    if constexpr (kLayout == Layout::interleaved) {
-      const unsigned rest = unaligned(words(0, tap) + 1);
-      second = __byte_perm(first, rest, 0x7531);
-      first = __byte_perm(first, rest, 0x6420);
-    }
-    sum.x += dot_bytes(first_weights, last_weights, first) * down[tap];
-    if constexpr (kLayout != Layout::single)
-      sum.y += dot_bytes(first_weights, last_weights, second) * down[tap];
-  }
-  return {sum.x * (1 / (255 * kUnit)), sum.y * (1 / (255 * kUnit))};
 }
 
 /// Sample centres lie on whole numbers.
