@@ -53,13 +53,15 @@ SourceState Feed::wait_until_open(const std::stop_token& stop) {
   return state_;
 }
 
-void Feed::request(Rational time, const ReadAhead& ahead) {
+void Feed::request(Rational time, const ReadAhead& ahead, Deadline deadline) {
   const std::scoped_lock lock(mutex_);
   ready_.erase(ready_.begin(), std::ranges::find(ready_, time, &Picture::time));
+  std::erase_if(ready_, [](const Picture& picture) { return !picture.exact; });
   if (ahead.step_seconds != ahead_.step_seconds && !ready_.empty()) ready_.resize(1);
   if (ready_.empty() && reading_ && *reading_ != time) abandon_read_.request_stop();
   wanted_ = time;
   ahead_ = ahead;
+  deadline_ = deadline;
   changed_.notify_all();
 }
 
@@ -72,7 +74,7 @@ Feed::Picture Feed::wait(const std::stop_token& stop) {
 std::optional<Rational> Feed::next_time() const {
   if (ready_.empty()) return wanted_;
   const Rational step = ahead_.step_seconds;
-  if (step == 0 || ready_.size() >= capacity_) return std::nullopt;
+  if (step == 0 || ready_.size() >= capacity_ || !ready_.back().exact) return std::nullopt;
   const Rational time = ready_.back().time + step;
   if (ahead_.last_seconds && (step > 0 ? time > *ahead_.last_seconds : time < *ahead_.last_seconds)) {
     return std::nullopt;
@@ -130,6 +132,7 @@ bool Feed::read(Lock& lock, Rational time) {
   }
   if (abandon_read_.stop_requested()) abandon_read_ = {};
   const std::stop_token stop = abandon_read_.get_token();
+  const Deadline deadline = ready_.empty() ? deadline_ : std::nullopt;
   reading_ = time;
   lock.unlock();
 
@@ -137,7 +140,9 @@ bool Feed::read(Lock& lock, Rational time) {
   std::optional<DecoderInfo> decoder;
   bool abandoned = false;
   try {
-    picture.image = reader_->read(time + reader_->source().offset_seconds, stop).image;
+    const SourceFrame frame = reader_->read(time + reader_->source().offset_seconds, stop, deadline);
+    picture.image = frame.image;
+    picture.exact = frame.exact;
     // Another decoder takes over only with pictures of another kind.
     if (last_format_ != picture.image.format()) decoder = reader_->decoder();
     last_format_ = picture.image.format();
@@ -153,7 +158,7 @@ bool Feed::read(Lock& lock, Rational time) {
   const bool news = decoder || state_.error != picture.error;
   if (decoder) state_.decoder = *decoder;
   state_.error = picture.error;
-  if (next_time() == time) ready_.push_back(std::move(picture));
+  if (next_time() == time && (picture.exact || deadline == deadline_)) ready_.push_back(std::move(picture));
   return news;
 }
 

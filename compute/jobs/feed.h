@@ -16,6 +16,7 @@ class Feed {
     Rational time;
     Image image;
     std::string error;
+    bool exact = true;
   };
 
   /// `options` outlives the feed.
@@ -31,7 +32,7 @@ class Feed {
   SourceState wait_until_open(const std::stop_token& stop);
 
   /// Keeps what was read ahead if `time` is among it, and otherwise abandons it.
-  void request(Rational time, const ReadAhead& ahead);
+  void request(Rational time, const ReadAhead& ahead, Deadline deadline);
   /// The picture for the last request.
   Picture wait(const std::stop_token& stop);
 
@@ -59,6 +60,7 @@ class Feed {
   SourceState state_{.opening = true};
   std::optional<Rational> wanted_;
   ReadAhead ahead_;
+  Deadline deadline_;           ///< For wanted_ alone.
   std::vector<Picture> ready_;  ///< From wanted_ on, a step apart.
   std::optional<Rational> reading_;
   std::stop_source abandon_read_;

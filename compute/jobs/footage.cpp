@@ -50,18 +50,21 @@ Timeline Footage::timeline(const std::stop_token& stop) {
   return timeline_of(project_, sources);
 }
 
-void Footage::read(Rational time, std::vector<Image>& frames, const ReadAhead& ahead,
-                   const std::stop_token& stop) {
+bool Footage::read(Rational time, std::vector<Image>& frames, const ReadAhead& ahead,
+                   const std::stop_token& stop, Deadline deadline) {
   for (const auto& feed : feeds_) {
-    if (feed) feed->request(time, ahead);
+    if (feed) feed->request(time, ahead, deadline);
   }
+  bool exact = true;
   for (const auto& feed : feeds_) {
     if (!feed) continue;
     const Feed::Picture picture = feed->wait(stop);
     if (!picture.image && options_.use == FootageUse::render) throw Error(picture.error);
+    exact = exact && picture.exact;
   }
   frames.resize(feeds_.size());
   for (std::size_t i = 0; i < feeds_.size(); ++i) frames[i] = feeds_[i] ? feeds_[i]->wait({}).image : Image();
+  return exact;
 }
 
 std::vector<SourceState> Footage::states() const {

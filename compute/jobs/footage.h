@@ -60,8 +60,11 @@ class Footage {
   /// Fills `frames` with each source's picture nearest to a project time, as Stitcher takes them. The same
   /// time again costs nothing. A stop throws Cancelled at once and leaves `frames` as it was; the next read
   /// supersedes the decoding that was under way.
-  void read(Rational time, std::vector<Image>& frames, const ReadAhead& ahead = {},
-            const std::stop_token& stop = {});
+  ///
+  /// A deadline is for scrubbing: once it has passed, earlier pictures may stand in, and the result is then
+  /// false. Reading the same time again carries on from them.
+  bool read(Rational time, std::vector<Image>& frames, const ReadAhead& ahead = {},
+            const std::stop_token& stop = {}, Deadline deadline = {});
 
   /// One for each source of the last snapshot. Never waits for a decoder.
   [[nodiscard]] std::vector<SourceState> states() const;
