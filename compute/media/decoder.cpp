@@ -6,10 +6,12 @@ extern "C" {
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "compute/core/limits.h"
-#include "compute/media/damage.h"
+#include "compute/media/complaints.h"
 #include "compute/media/nvdec.h"
+#include "compute/media/slices.h"
 
 namespace seamline::media {
 namespace {
@@ -106,35 +108,57 @@ void Decoder::check(int status) {
   if (info_.on_gpu && !refusal_) refusal_ = fmt::format("NVDEC failed: {}", status_text(status));
 }
 
+// After avcodec_flush_buffers(), FFmpeg's H.264 decoder sets NVDEC up anew, which costs more than many
+// frames.
+void Decoder::flush_before(const AVPacket* packet) {
+  const bool starts_afresh =
+      packet != nullptr && packet->pts != AV_NOPTS_VALUE && is_h264_idr(*packet, *codec_);
+  if (starts_afresh && !drained_ && stale_.empty() && !in_hand_.contains(packet->pts)) {
+    stale_.swap(in_hand_);
+    while (const auto frame = next_frame()) stale_.erase(frame->pts);
+  } else {
+    avcodec_flush_buffers(codec_.get());
+    stale_.clear();
+  }
+  in_hand_.clear();
+}
+
 void Decoder::send(const AVPacket* packet, bool dispensable) {
+  if (std::exchange(flush_due_, false)) flush_before(packet);
+  drained_ = packet == nullptr;
   codec_->skip_frame = dispensable ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
-  if (packet != nullptr && !info_.on_gpu) tickets_[packet->pts] = codec_->opaque = new_ticket();
+  if (packet != nullptr) {
+    void* ticket = new_ticket();
+    if (!info_.on_gpu) codec_->opaque = ticket;
+    in_hand_[packet->pts] = {ticket, has_blank_stretch(*packet, *codec_)};
+  }
   check(avcodec_send_packet(codec_.get(), packet));
 }
 
-Owned<AVFrame> Decoder::receive() {
+Owned<AVFrame> Decoder::next_frame() {
   // A failure uses up the packet that caused it, and good frames may wait behind it.
   constexpr int kMaxFailures = 64;
   auto frame = own(av_frame_alloc());
   for (int failures = 0; failures < kMaxFailures && !refusal_; ++failures) {
     const int status = avcodec_receive_frame(codec_.get(), frame.get());
-    if (status >= 0) {
-      const auto ticket = tickets_.find(frame->pts);
-      if (frame->decode_error_flags != 0 || (ticket != tickets_.end() && drew_complaint(ticket->second))) {
-        frame->flags |= AV_FRAME_FLAG_CORRUPT;
-      }
-      tickets_.erase(tickets_.begin(), tickets_.upper_bound(frame->pts));
-      return frame;
-    }
+    if (status >= 0) return frame;
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) break;
     check(status);
   }
   return nullptr;
 }
 
-void Decoder::flush() {
-  avcodec_flush_buffers(codec_.get());
-  tickets_.clear();
+Owned<AVFrame> Decoder::receive() {
+  auto frame = flush_due_ ? nullptr : next_frame();
+  while (frame && stale_.erase(frame->pts) != 0) frame = next_frame();
+  if (!frame) return nullptr;
+  stale_.clear();
+  const InHand packet = in_hand_[frame->pts];
+  in_hand_.erase(in_hand_.begin(), in_hand_.upper_bound(frame->pts));
+  if (frame->decode_error_flags != 0 || packet.blank || drew_complaint(packet.ticket)) {
+    frame->flags |= AV_FRAME_FLAG_CORRUPT;
+  }
+  return frame;
 }
 
 }  // namespace seamline::media

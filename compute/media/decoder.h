@@ -32,14 +32,26 @@ class Decoder {
   /// known to be damaged is flagged as corrupt.
   [[nodiscard]] Owned<AVFrame> receive();
   /// Forgets what was sent.
-  void flush();
+  void flush() { flush_due_ = true; }
 
  private:
+  /// What is known of a packet whose frame has not come out.
+  struct InHand {
+    const void* ticket = nullptr;
+    bool blank = false;
+  };
+
   static AVPixelFormat choose_format(AVCodecContext* codec, const AVPixelFormat* offered);
   void check(int status);
+  void flush_before(const AVPacket* packet);
+  [[nodiscard]] Owned<AVFrame> next_frame();
 
   Owned<AVCodecContext> codec_;
-  std::map<std::int64_t, const void*> tickets_;  ///< Of the packets in hand, by timestamp.
+  std::map<std::int64_t, InHand> in_hand_;  ///< By timestamp.
+  std::map<std::int64_t, InHand>
+      stale_;  ///< From before a flush. They may still come out, ahead of the rest.
+  bool flush_due_ = false;
+  bool drained_ = false;
   DecoderInfo info_;
   std::optional<std::string> refusal_;
 };

@@ -8,7 +8,7 @@ extern "C" {
 #include <cmath>
 #include <cstdlib>
 
-#include "compute/media/damage.h"
+#include "compute/media/complaints.h"
 
 namespace seamline::media {
 namespace {

@@ -12,7 +12,7 @@ extern "C" {
 #include <span>
 
 #include "compute/media/boxes.h"
-#include "compute/media/damage.h"
+#include "compute/media/complaints.h"
 #include "compute/media/numbered_files.h"
 
 namespace seamline::media {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "compute/media/damage.h"
-
 namespace seamline::media {
 namespace {
 
@@ -238,7 +236,6 @@ void VideoFile::send(Owned<AVPacket> packet) {
   if (shown && !dispensable) awaited_.insert(tick);
 
   decoder_->send(packet.get(), dispensable);
-  if (shown && has_blank_stretch(*packet, *file_.stream().codecpar)) report_damage(tick);
   if ((packet->flags & AV_PKT_FLAG_CORRUPT) != 0 && !opens_run && !suspect_tick_) suspect_tick_ = tick;
 }
 

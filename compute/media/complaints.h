@@ -1,7 +1,7 @@
 // Signs of damage that FFmpeg's results do not carry. Private to compute/media.
 #pragma once
 
-#include "compute/media/ffmpeg.h"
+#include <cstdarg>
 
 namespace seamline::media {
 
@@ -11,9 +11,5 @@ namespace seamline::media {
 [[nodiscard]] bool drew_complaint(const void* ticket);
 /// For av_log_set_callback(). It prints nothing.
 void hear_complaints(void* object, int level, const char* format, va_list values);
-
-/// Whether a slice of H.264 or HEVC has a stretch of zeros in it, as a failed card or copy leaves. The
-/// standards forbid that, but neither NVDEC nor FFmpeg's HEVC decoder objects.
-[[nodiscard]] bool has_blank_stretch(const AVPacket& packet, const AVCodecParameters& codec);
 
 }  // namespace seamline::media

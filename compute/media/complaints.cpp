@@ -1,12 +1,11 @@
-#include "compute/media/damage.h"
+#include "compute/media/complaints.h"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstring>
 #include <string_view>
 
-#include "compute/media/boxes.h"
+#include "compute/media/ffmpeg.h"
 
 namespace seamline::media {
 namespace {
@@ -27,15 +26,6 @@ bool tells_of_damage(const AVCodecContext& codec, int level, std::string_view fo
                              [&](const char* sign) { return format.find(sign) != std::string_view::npos; });
 }
 
-bool has_inner_zeros(std::string_view slice) {
-  constexpr char kZeros[8] = {};
-  const void* found = memmem(slice.data(), slice.size(), kZeros, sizeof kZeros);
-  if (found == nullptr) return false;
-  // Some cameras pad a slice, or follow it with a start code.
-  const std::size_t next = slice.find_first_not_of('\0', static_cast<const char*>(found) - slice.data());
-  return next != std::string_view::npos && slice[next] != 1;
-}
-
 }  // namespace
 
 void* new_ticket() {
@@ -44,7 +34,7 @@ void* new_ticket() {
 
 bool drew_complaint(const void* ticket) {
   const auto number = reinterpret_cast<std::uintptr_t>(ticket);
-  return complaints[number % complaints.size()] == number;
+  return number != 0 && complaints[number % complaints.size()] == number;
 }
 
 void hear_complaints(void* object, int level, const char* format, va_list /*values*/) {
@@ -59,25 +49,6 @@ void hear_complaints(void* object, int level, const char* format, va_list /*valu
   }
   const auto number = reinterpret_cast<std::uintptr_t>(ticket);
   if (number != 0) complaints[number % complaints.size()] = number;
-}
-
-bool has_blank_stretch(const AVPacket& packet, const AVCodecParameters& codec) {
-  const bool hevc = codec.codec_id == AV_CODEC_ID_HEVC;
-  if (!hevc && codec.codec_id != AV_CODEC_ID_H264) return false;
-  // In MP4 and Matroska each unit follows its length, whose own size is in the configuration record.
-  const int place = hevc ? 21 : 4;
-  if (codec.extradata_size <= place || codec.extradata[0] != 1) return false;
-  const std::size_t length_bytes = (codec.extradata[place] & 3U) + 1;
-
-  std::string_view rest(reinterpret_cast<const char*>(packet.data), packet.size);
-  while (rest.size() > length_bytes) {
-    const std::string_view unit = rest.substr(length_bytes, big_endian(rest.substr(0, length_bytes)));
-    const unsigned header = static_cast<std::uint8_t>(rest[length_bytes]);
-    const bool slice = hevc ? header >> 1U < 32 : (header & 31U) <= 5;
-    if (slice && has_inner_zeros(unit)) return true;
-    rest.remove_prefix(length_bytes + unit.size());
-  }
-  return false;
 }
 
 }  // namespace seamline::media
