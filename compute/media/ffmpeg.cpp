@@ -7,6 +7,7 @@ extern "C" {
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 #include "compute/media/complaints.h"
 
@@ -19,7 +20,26 @@ namespace {
   setenv("SVT_LOG", "0", 0);
 }
 
+void send_blank_frame(AVCodecContext& encoder) {
+  const Owned<AVFrame> frame(av_frame_alloc());
+  if (!frame) return;
+  frame->format = encoder.pix_fmt;
+  frame->width = encoder.width;
+  frame->height = encoder.height;
+  frame->pts = INT32_MAX;
+  if (av_frame_get_buffer(frame.get(), 0) < 0) return;
+  std::memset(frame->buf[0]->data, 0, frame->buf[0]->size);
+  avcodec_send_frame(&encoder, frame.get());
+}
+
 }  // namespace
+
+void Release::operator()(AVCodecContext* codec) const {
+  // SVT-AV1 1.4 never finishes closing if it has had no picture.
+  if (avcodec_is_open(codec) != 0 && codec->codec->name == std::string_view("libsvtav1"))
+    send_blank_frame(*codec);
+  avcodec_free_context(&codec);
+}
 
 void Release::operator()(AVFormatContext* format) const {
   if (format->iformat != nullptr) {

@@ -17,7 +17,7 @@ namespace seamline::media {
 struct Release {
   void operator()(AVFrame* frame) const { av_frame_free(&frame); }
   void operator()(AVPacket* packet) const { av_packet_free(&packet); }
-  void operator()(AVCodecContext* codec) const { avcodec_free_context(&codec); }
+  void operator()(AVCodecContext* codec) const;
   void operator()(AVIOContext* file) const { avio_closep(&file); }
   /// For contexts that do not own their AVIOContext.
   void operator()(AVFormatContext* format) const;

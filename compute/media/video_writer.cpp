@@ -92,6 +92,9 @@ class VideoWriter final : public HostWriter {
   void encode_up_to(const AVFrame* frame) {
     encode(*codec_, frame, target_.target(), [&](AVPacket& packet) {
       packet.duration = 1;
+      // So few frames are never reordered, and x265 leaves their decoding times uninitialised.
+      if (frame == nullptr && frames_written() <= 2 && codec_->codec->name == std::string_view("libx265"))
+        packet.dts = packet.pts;
       store(packet, 0, *codec_);
     });
     if (!sound_) return;

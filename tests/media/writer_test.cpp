@@ -238,6 +238,36 @@ class WriterTest : public QObject {
     QCOMPARE(here.file_count(), 1);
   }
 
+  void the_shortest_videos_have_their_length() {
+    const MediaFolder here;
+    for (const Codec codec : codecs_for("a.mp4")) {
+      for (const int frames : {1, 2, 3}) {
+        write_file({.path = here / "a.mp4",
+                    .overwrite = Overwrite::allow,
+                    .size = kSize,
+                    .rate = 10,
+                    .settings = {codec}},
+                   frames);
+        QCOMPARE(here.probe("a.mp4", "stream=start_time,duration").join(' '),
+                 fmt::format("0.000000 0.{}00000", frames).c_str());
+      }
+    }
+  }
+
+  void an_abandoned_output_leaves_nothing() {
+    const MediaFolder here;
+    for (const CodecSupport& support : codec_support(cpu())) {
+      for (const int frames : {0, 1, 20}) {
+        const auto writer = Writer::open(
+            cpu(), {.path = here / "a.mkv", .size = kSize, .settings = {support.codec}, .fastest = true});
+        QCOMPARE(writer->encoder(), support.encoder);
+        write_frames(*writer, {}, frames);
+      }
+    }
+    write_frames(*Writer::open(cpu(), {.path = here / "a%d.png", .size = kSize}), {}, 20);
+    QCOMPARE(here.file_count(), 0);
+  }
+
   void a_full_disk_is_named_and_loses_nothing() {
     const MediaFolder here;
     std::signal(SIGXFSZ, SIG_IGN);
