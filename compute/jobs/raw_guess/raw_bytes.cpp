@@ -178,7 +178,7 @@ std::optional<double> RawBytes::cost(const FormatOverride& layout, int thinning)
   return (bits + odd_bits + 0.5 * (diagonals[0].bits() - diagonals[1].bits())) / count / info.bytes;
 }
 
-double RawBytes::likeness(std::int64_t distance, int sample_bytes) const {
+std::optional<double> RawBytes::likeness(std::int64_t distance, int sample_bytes) const {
   double apart = 0;
   double unrelated = 0;
   for (std::size_t i = 0; i < places_.size() && places_[i] + distance + 1 < std::ssize(bytes_); ++i) {
@@ -190,7 +190,8 @@ double RawBytes::likeness(std::int64_t distance, int sample_bytes) const {
     apart += std::abs(value - sample_at(&bytes_[place + distance], sample_bytes));
     unrelated += std::abs(value - sample_at(&bytes_[other], sample_bytes));
   }
-  return unrelated > 0 ? std::max(1 - apart / unrelated, 0.0) : 0;
+  if (unrelated == 0) return std::nullopt;
+  return std::max(1 - apart / unrelated, 0.0);
 }
 
 int RawBytes::padding(const FormatOverride& layout) const {

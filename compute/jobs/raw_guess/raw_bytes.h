@@ -33,8 +33,9 @@ class RawBytes {
   /// rougher answer that many times sooner.
   [[nodiscard]] std::optional<double> cost(const FormatOverride& layout, int thinning = 1) const;
 
-  /// How alike the bytes `distance` apart are: 1 if they are the same, and 0 if unrelated.
-  [[nodiscard]] double likeness(std::int64_t distance, int sample_bytes) const;
+  /// How alike the bytes `distance` apart are: 1 if they are the same, and 0 if unrelated. Absent if too
+  /// little was read to tell.
+  [[nodiscard]] std::optional<double> likeness(std::int64_t distance, int sample_bytes) const;
 
   /// How many bytes at the end of each of the first plane's rows never change, beyond those at its start.
   [[nodiscard]] int padding(const FormatOverride& layout) const;

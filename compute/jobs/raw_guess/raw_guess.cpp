@@ -88,9 +88,13 @@ double cost_of_size(Size size, const NameHints& hints) {
 
 /// Frames follow one another closely. If they seem not to, they are parts of one picture.
 double cost_of_frames(const RawBytes& bytes, const RawGuess& guess) {
-  if (guess.frames == 1) return 0;
-  const double likeness = bytes.likeness(raw_frame_bytes(guess.format), describe(*guess.format.pixels).bytes);
-  return (0.6 - likeness) * (0.3 + 0.3 * std::log2(static_cast<double>(guess.frames)));
+  const std::optional<double> likeness =
+      bytes.likeness(raw_frame_bytes(guess.format), describe(*guess.format.pixels).bytes);
+  if (guess.frames == 1 || !likeness) return 0;
+  // Two frames taken for one follow as closely, so more frames are better; but so do slices of a smooth
+  // picture.
+  const double pixels = 1.0 * guess.format.size->width * guess.format.size->height;
+  return (0.6 - *likeness) * (0.6 + std::clamp(0.25 * std::log2(32e6 / pixels), 0.0, 1.6));
 }
 
 class Search {
