@@ -13,8 +13,7 @@ QString number(std::int64_t value) {
 }  // namespace
 
 QString pixels_text(PixelFormat pixels) {
-  const std::string_view name = describe(pixels).name;
-  return QString::fromUtf8(name.data(), std::ssize(name));
+  return QString::fromStdString(std::string(describe(pixels).name));
 }
 
 QString size_text(Size size) {

@@ -105,7 +105,7 @@ std::vector<int> RawBytes::likely_strides(const Progress& progress) const {
       dips.push_back(stride);
     }
   }
-  std::ranges::stable_sort(dips, {}, [&](int stride) { return unlikeness[stride]; });
+  std::ranges::sort(dips, {}, [&](int stride) { return std::pair(unlikeness[stride], stride); });
   dips.resize(std::min<std::size_t>(dips.size(), 4));
   // A mosaic repeats every other row, and slanting detail moves a dip by a pixel or so.
   std::vector<int> strides;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "compute/core/limits.h"
@@ -61,11 +62,6 @@ class NameHints {
 
   std::string name_;
   Size size_;
-};
-
-struct Reading {
-  RawGuess guess;
-  double cost = 0;
 };
 
 bool is_round(std::int64_t bytes) {
@@ -127,13 +123,12 @@ class Search {
   }
 
   /// The best, without many of one pixel format.
-  [[nodiscard]] std::vector<RawGuess> best(int count) && {
-    std::ranges::stable_sort(readings_, {}, &Reading::cost);
+  [[nodiscard]] std::vector<RawGuess> best(int count) const {
     std::vector<RawGuess> result;
-    for (const Reading& reading : readings_) {
+    for (const auto& [cost, reading] : readings_) {
       if (std::ssize(result) == count) break;
       const auto pixels = [](const RawGuess& guess) { return guess.format.pixels; };
-      if (std::ranges::count(result, pixels(reading.guess), pixels) < 2) result.push_back(reading.guess);
+      if (std::ranges::count(result, pixels(reading), pixels) < 2) result.push_back(reading);
     }
     return result;
   }
@@ -150,8 +145,8 @@ class Search {
     const auto rank = static_cast<double>(std::ranges::find(kFormats, format) - kFormats.begin());
     const double cost = *content + cost_of_frames(bytes_, guess) + 0.002 * rank +
                         (hints_.names(format) ? -0.5 : 0) + cost_of_header(layout.header_bytes);
-    readings_.push_back(
-        {guess, cost + cost_of_size(*layout.size, hints_) + (layout.stride_bytes > 0 ? 0.03 : 0)});
+    readings_.emplace(cost + cost_of_size(*layout.size, hints_) + (layout.stride_bytes > 0 ? 0.03 : 0),
+                      guess);
 
     // The same rows may end in padding: blank, or whatever lies between a known width and a round stride.
     const int stride = static_cast<int>(bytes_.first_plane(layout).planes[0].stride);
@@ -169,14 +164,14 @@ class Search {
     for (const int width : widths) {
       if (width >= whole.width || width < 16) continue;
       layout.size = Size{width, whole.height};
-      readings_.push_back(
-          {guess, cost + cost_of_size(*layout.size, hints_) + (width == blank_from ? -0.12 : 0.05)});
+      readings_.emplace(cost + cost_of_size(*layout.size, hints_) + (width == blank_from ? -0.12 : 0.05),
+                        guess);
     }
   }
 
   const RawBytes& bytes_;
   const NameHints& hints_;
-  std::vector<Reading> readings_;
+  std::multimap<double, RawGuess> readings_;  ///< By cost.
   double least_cost_ = 16;
 };
 
@@ -207,7 +202,7 @@ std::vector<RawGuess> guess_raw(const std::filesystem::path& file, int count, co
     }
   }
 
-  std::vector<RawGuess> guesses = std::move(search).best(count);
+  std::vector<RawGuess> guesses = search.best(count);
   for (RawGuess& guess : guesses) {
     const PixelFormatInfo& info = describe(*guess.format.pixels);
     if (info.model != ColourModel::bayer || info.bits == 8) continue;
