@@ -1,6 +1,7 @@
 // A CUDA thread's patch (kernels/patch.h): 4x2 pixels, which is two cells and whole words to store.
 #pragma once
 
+#include "compute/device/cuda/quad.cuh"
 #include "compute/device/cuda/sampler.cuh"
 
 namespace seamline::cuda {
@@ -47,13 +48,13 @@ struct Grid {
   __device__ __forceinline__ void sample(const kernels::Planes& planes, const kernels::Places& places,
                                          kernels::Vec2<float> nudge,
                                          kernels::Values<Grid> (&samples)[kPlanes]) const {
-    const kernels::Points<Grid> at(*this, places);
-    if constexpr (kPlanes == 1) {
-      sample_as<kTaps, Layout::single>(planes, at, nudge, samples);
-    } else if (planes.interleaved) {
-      sample_as<kTaps, Layout::interleaved>(planes, at, nudge, samples);
+    if constexpr (kTaps == 4 && kStep == 1) {
+      const QuadGrid quad(left, top);
+      filter_all<kTaps>(planes, kernels::Points(quad, places), nudge, samples);
+#pragma unroll
+      for (auto& plane : samples) quad.swap_back(plane.at);
     } else {
-      sample_as<kTaps, Layout::separate>(planes, at, nudge, samples);
+      filter_all<kTaps>(planes, kernels::Points(*this, places), nudge, samples);
     }
   }
 
@@ -84,23 +85,6 @@ struct Grid {
   }
 
  private:
-  template <int kTaps, Layout kLayout>
-  static __device__ __forceinline__ void sample_as(const kernels::Planes& planes,
-                                                   const kernels::Points<Grid>& at,
-                                                   kernels::Vec2<float> nudge,
-                                                   kernels::Values<Grid>* samples) {
-    const kernels::Vec2<float> scale = planes.scale;
-    const kernels::Vec2<float> offset{nudge.x * scale.x + planes.offset.x,
-                                      nudge.y * scale.y + planes.offset.y};
-#pragma unroll
-    for (int i = 0; i < kRows * kColumns; ++i) {
-      const float2 value =
-          filter<kTaps, kLayout>(planes, at.x[i] * scale.x + offset.x, at.y[i] * scale.y + offset.y);
-      samples[0][i] = value.x;
-      if constexpr (kLayout != Layout::single) samples[1][i] = value.y;
-    }
-  }
-
   template <class Pixels>
   __device__ __forceinline__ void store_on_face(const kernels::Canvas& canvas, const Pixels& pixels, int x,
                                                 int y) const {

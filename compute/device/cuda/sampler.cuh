@@ -1,4 +1,4 @@
-// Filters one or two planes at a point, with the texture unit's bilinear fetches.
+// Filters one or two planes with the texture unit's bilinear fetches.
 #pragma once
 
 #include "kernels/patch.h"
@@ -57,11 +57,33 @@ __device__ __forceinline__ float2 cubic(const kernels::Planes& planes, float x, 
   return sum;
 }
 
-/// Sample centres lie on whole numbers.
-template <int kTaps, Layout kLayout>
-__device__ __forceinline__ float2 filter(const kernels::Planes& planes, float x, float y) {
-  if constexpr (kTaps == 4) return cubic<kLayout>(planes, x, y);
-  return fetch<kLayout>(planes, x + 0.5F, y + 0.5F);
+template <int kTaps, Layout kLayout, class Points, class Values>
+__device__ __forceinline__ void filter_as(const kernels::Planes& planes, const Points& at,
+                                          kernels::Vec2<float> nudge, Values* samples) {
+  constexpr float kCentre = kTaps == 2 ? 0.5F : 0;
+  const kernels::Vec2<float> scale = planes.scale;
+  const kernels::Vec2<float> offset{nudge.x * scale.x + planes.offset.x + kCentre,
+                                    nudge.y * scale.y + planes.offset.y + kCentre};
+#pragma unroll
+  for (int i = 0; i < sizeof(Values) / sizeof(float); ++i) {
+    const float x = at.x[i] * scale.x + offset.x;
+    const float y = at.y[i] * scale.y + offset.y;
+    const float2 value = kTaps == 2 ? fetch<kLayout>(planes, x, y) : cubic<kLayout>(planes, x, y);
+    samples[0][i] = value.x;
+    if constexpr (kLayout != Layout::single) samples[1][i] = value.y;
+  }
+}
+
+template <int kTaps, class Points, class Values, int kPlanes>
+__device__ __forceinline__ void filter_all(const kernels::Planes& planes, const Points& at,
+                                           kernels::Vec2<float> nudge, Values (&samples)[kPlanes]) {
+  if constexpr (kPlanes == 1) {
+    filter_as<kTaps, Layout::single>(planes, at, nudge, samples);
+  } else if (planes.interleaved) {
+    filter_as<kTaps, Layout::interleaved>(planes, at, nudge, samples);
+  } else {
+    filter_as<kTaps, Layout::separate>(planes, at, nudge, samples);
+  }
 }
 
 }  // namespace seamline::cuda
