@@ -63,6 +63,7 @@ const kernels::Plan& Planner::update(Queue& queue, const Project& project, const
            .feather = key.feather,
            .subsampled = cell_origin.has_value(),
            .cell_origin = cell_origin.value_or(kernels::Vec2<float>{})};
+  plan_.fine = node_reach(plan_.view) < 0.05;
   plan_.tiles_across = tiles().width;
   describe_cameras(queue, project, time, participants);
   list_layers(queue);

@@ -151,12 +151,17 @@ struct ListLayers : ItemKernel {
       candidate.slack = 0.55F * diagonal * camera.region.radians_per_pixel;
       best = 4;
     } else {
+      const float top_score = candidate.scores[best];
       // The nodes say nothing of what lies between them.
       candidate.slack = 2 * kFarInside;
       const Vec2<float> node = probes.middle + probe_offset(best);
       layer.per_x = step(camera, node, pixels[best], {1, 0});
       layer.per_y = step(camera, node, pixels[best], {0, 1});
-      for (float& score : candidate.scores) score = 0;
+      // No cone culls a camera that is stitched on a plane, so it goes where every node is a picture's
+      // breadth off.
+      const float breadth = length(camera.region.high - camera.region.low) * camera.region.radians_per_pixel;
+      const bool far_off = plan.fine && camera.geometry.planar && top_score < -breadth;
+      for (float& score : candidate.scores) score = far_off ? -1e30F : 0;
     }
     candidate.claims = claim + candidate.slack > -plan.feather / 2;
     minify(camera, pixels[best], layer);

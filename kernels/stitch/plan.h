@@ -77,6 +77,7 @@ struct Plan {
   int subsampled = 0;
   Vec2<float> cell_origin;
 
+  int fine = 0;  ///< A tile's nodes are at most a few degrees apart.
   int tiles_across = 0;
   Tile* tiles = nullptr;
   Layer* layers = nullptr;

@@ -41,7 +41,8 @@ struct Frame {
 /// kTaps is 2 for bilinear and 4 for bicubic. kSubsampled targets are 4:2:0.
 template <int kTaps, bool kSubsampled>
 struct StitchTiles : Frame, TileKernel {
-  static constexpr int kResidentTiles = kSubsampled ? 6 : 5;
+  /// The most that measured faster, on Hopper; more would spill registers.
+  static constexpr int kResidentTiles = kTaps == 4 ? 4 : kSubsampled ? 6 : 5;
 
   template <class Patch>
   SEAMLINE_INLINE void operator()(const Patch& patch) const {

@@ -168,6 +168,21 @@ class StitchGeometryTest : public QObject {
     QVERIFY(difference(stitched(device, project, frames), kScene).worst > 20);
   }
 
+  void a_translated_camera_fills_its_part_of_the_plane_data() { add_device_rows(); }
+  void a_translated_camera_fills_its_part_of_the_plane() {
+    FETCH_DEVICE(device);
+    Project project =
+        project_of({camera_of(LensModel::rectilinear, {480, 360}, 90, {20, 0, 0})}, {1600, 800});
+    project.cameras[0].translation.offset = {0.2, 0, 0};
+    const Picture picture = stitched(device, project, film_all(device, project, kScene, PixelFormat::gbrp16));
+    VERIFY_WITHIN(2, covered_difference(picture).first, "translated");
+    // Its sides, 25 degrees left and 65 right, meet the plane at 0.2 + tan(angle).
+    for (int x = 0; x < 1600; ++x) {
+      const double yaw_degrees = (x - 799.5) * 360 / 1600;
+      QCOMPARE(picture.at(x, 400).a > 0, yaw_degrees > -14.912 && yaw_degrees < 66.900);
+    }
+  }
+
   void the_most_cameras_share_a_sphere_data() { add_backend_rows(); }
   void the_most_cameras_share_a_sphere() {
     FETCH_DEVICE(device);
