@@ -10,7 +10,7 @@ seamline_library(ui
     format_panel/format_scope.cpp format_panel/format_text.cpp format_panel/guess_grid.cpp
     format_panel/histogram.cpp format_panel/sensor_section.cpp format_panel/signal_section.cpp
     inputs/input_delegate.cpp inputs/input_list.cpp
-    output_panel/output_panel.cpp output_panel/sound_section.cpp
+    output_panel/output_monitor.cpp output_panel/output_panel.cpp output_panel/sound_section.cpp
     timeline/ruler.cpp timeline/timeline_bar.cpp
     window/editor.cpp window/file_commands.cpp window/main_window.cpp window/notice_area.cpp
     window/status_bar.cpp window/view_bar.cpp window/welcome_page.cpp

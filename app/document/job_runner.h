@@ -30,6 +30,9 @@ class Job : public QObject {
   /// Both are absent until there is enough progress to tell.
   [[nodiscard]] std::optional<double> steps_per_second() const;
   [[nodiscard]] std::optional<double> seconds_left() const;
+  /// "fps" if the steps are frames; empty if their rate would mean nothing to the user.
+  [[nodiscard]] const QString& rate_unit() const { return rate_unit_; }
+  void set_rate_unit(const QString& unit) { rate_unit_ = unit; }
   [[nodiscard]] const QStringList& notes() const { return notes_; }
 
   void cancel();
@@ -49,6 +52,7 @@ class Job : public QObject {
   void record(std::int64_t done, std::int64_t total);
 
   QString title_;
+  QString rate_unit_;
   std::int64_t done_ = 0;
   std::int64_t total_ = 0;
   std::int64_t first_done_ = 0;

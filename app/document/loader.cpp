@@ -105,10 +105,12 @@ void Loader::open(const QStringList& files) {
 }
 
 void Loader::open_demo(const QString& folder) {
-  replace_document(tr("Filming the demo"), [folder = to_path(folder)](const Progress& progress) -> Loaded {
-    const fs::path file = folder / demo::kProjectName;
+  const fs::path file = to_path(folder) / demo::kProjectName;
+  const QString title =
+      QFileInfo::exists(to_text(file)) ? tr("Opening the demo") : tr("Filming the demo, just this once");
+  replace_document(title, [file](const Progress& progress) -> Loaded {
     if (!fs::exists(file) || !std::ranges::all_of(open_project(file).project.sources, is_present)) {
-      demo::write(folder, {.overwrite = true}, progress);
+      demo::write(file.parent_path(), {.overwrite = true}, progress);
     }
     return {.project = open_project(file).project, .origin = {.imported = file}, .is_demo = true};
   });

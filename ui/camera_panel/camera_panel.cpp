@@ -21,6 +21,13 @@ SliderSpec term_spec(const QString& label, const QString& tooltip, double limit)
   return {label, tooltip, "", -limit, limit, 5, limit / 500};
 }
 
+/// The shift that puts the lens's axis in the middle of its circle, or else of the picture.
+Point centred_shift(const Camera& camera) {
+  if (camera.crop.shape != CropShape::circle) return {};
+  const Circle circle = crop_circle(camera);
+  return {circle.x - camera.size.width / 2.0, circle.y - camera.size.height / 2.0};
+}
+
 QString text_of(std::string_view text) {
   return QString::fromUtf8(text.data(), std::ssize(text));
 }
@@ -91,27 +98,34 @@ void CameraPanel::add_lens() {
       [this](Project& project, double degrees) { set_field_of_view(camera(project), degrees); });
   on_refresh([this, field](const Project& project) { field->set_range(10, widest_field(camera(project))); });
 
-  fit_to_picture(
-      add_slider(
-          section, pixel_spec(tr("Shift X"), tr("Of the lens's axis, right of the picture's middle.")),
-          [this](auto& project) -> auto& { return camera(project).lens.shift_pixels.x; }),
-      &Size::width, -0.3, 0.3);
-  fit_to_picture(
-      add_slider(
-          section, pixel_spec(tr("Shift Y"), tr("Of the lens's axis, below the picture's middle.")),
-          [this](auto& project) -> auto& { return camera(project).lens.shift_pixels.y; }),
-      &Size::height, -0.3, 0.3);
+  const auto add_shift = [&](const QString& label, const QString& tooltip, double Point::*axis) {
+    ValueSlider* slider = add_slider(
+        section, pixel_spec(label, tooltip),
+        [ this, axis ](auto& project) -> auto& { return camera(project).lens.shift_pixels.*axis; });
+    on_refresh([=, this](const Project& project) {
+      const Camera& shown = camera(project);
+      const double reach = 0.1 * std::min(shown.size.width, shown.size.height);
+      const double centred = centred_shift(shown).*axis;
+      slider->set_range(centred - reach, centred + reach);
+      slider->set_neutral(centred);
+    });
+  };
+  add_shift(tr("Shift X"), tr("Of the lens's axis, right of the picture's middle."), &Point::x);
+  add_shift(tr("Shift Y"), tr("Of the lens's axis, below the picture's middle."), &Point::y);
 
-  section->add(side_by_side(
-      {edit_button(
-           tr("Add second lens"),
-           tr("For a picture that holds two fisheye circles side by side: makes each a camera, back to "
-              "back."),
-           [this](Project& project) { split_into_two_lenses(project, document().selected_camera()); }),
-       edit_button(
-           tr("Copy lens to all"),
-           tr("Gives every camera this model, field of view and distortion. Each keeps its shift and crop."),
-           [this](Project& project) { share_lens(project, document().selected_camera()); })}));
+  QPushButton* split = edit_button(
+      tr("Add second lens"),
+      tr("For a picture that holds two fisheye circles side by side: makes each a camera, back to back."),
+      [this](Project& project) { split_into_two_lenses(project, document().selected_camera()); });
+  QPushButton* share = edit_button(
+      tr("Copy lens to all"),
+      tr("Gives every camera this model, field of view and distortion. Each keeps its shift and crop."),
+      [this](Project& project) { share_lens(project, document().selected_camera()); });
+  section->add(side_by_side({split, share}));
+  on_refresh([=, this](const Project& project) {
+    split->setEnabled(std::ranges::count(project.cameras, camera(project).source, &Camera::source) == 1);
+    share->setEnabled(project.cameras.size() > 1);
+  });
 }
 
 void CameraPanel::add_crop() {

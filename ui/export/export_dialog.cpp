@@ -2,7 +2,7 @@
 
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
+#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -13,6 +13,7 @@
 #include "app/document/timecode.h"
 #include "ui/export/export_types.h"
 #include "ui/output_panel/sound_section.h"
+#include "ui/widgets/file_dialog.h"
 #include "ui/widgets/panel.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
@@ -35,6 +36,7 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
       frames_(new QComboBox),
       message_(theme::paragraph()) {
   setWindowTitle(tr("Export"));
+  message_->setObjectName("message");
   draft_.reset(project, {});
   Section* destination = panel_->add_section(tr("File"));
   add_file(destination);
@@ -66,7 +68,7 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
   column->addLayout(foot);
   for (QPushButton* button : findChildren<QPushButton*>()) button->setAutoDefault(false);
   go->setDefault(true);
-  resize(560, 440);
+  resize(580, 490);
   follow_file_name();
   file_->setFocus();
 }
@@ -77,11 +79,11 @@ ExportDialog::~ExportDialog() {
 
 void ExportDialog::add_file(Section* section) {
   file_->setObjectName("file");
+  file_->setAccessibleName(tr("File"));
   connect(file_, &QLineEdit::textChanged, this, &ExportDialog::follow_file_name);
   QToolButton* browse = theme::tool_button("folder", tr("Choose…"));
   connect(browse, &QToolButton::clicked, this, [this] {
-    const QString file = QFileDialog::getSaveFileName(this, tr("Export to"), file_->text(), {}, nullptr,
-                                                      QFileDialog::DontConfirmOverwrite);
+    const QString file = ask_for_name(this, {tr("Export to"), to_text(path())});
     if (!file.isEmpty()) file_->setText(file);
   });
   section->add_row(tr("Write to"), side_by_side({file_, browse}),

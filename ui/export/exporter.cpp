@@ -55,10 +55,11 @@ void Exporter::start(const ExportDialog& dialog, const Preview& preview) {
 
   const auto result = std::make_shared<ExportResult>();
   const QString name = to_text(options.path.filename());
-  const Job* job =
+  Job* job =
       jobs_.start(tr("Exporting %1").arg(name), [=, device = preview.device()](const Progress& progress) {
         *result = export_project(device, project, options, progress);
       });
+  job->set_rate_unit(tr("fps"));
   ++running_;
   connect(job, &Job::ended, this, [this] { --running_; });
 

@@ -14,6 +14,7 @@
 #include "compute/jobs/rig.h"
 #include "ui/inputs/input_delegate.h"
 #include "ui/widgets/commands.h"
+#include "ui/widgets/host_picture.h"
 #include "ui/widgets/section.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_slider.h"
@@ -31,7 +32,14 @@ bool has_failed(const SourceState& state) {
   return !state.opening && !state.error.empty();
 }
 
+/// A raw file that waits for the Format panel.
+bool is_undescribed(const Source& source) {
+  return !(source.format.pixels && source.format.size) && is_raw(source) &&
+         QFileInfo::exists(to_text(source.files.front()));
+}
+
 QString state_text(const Source& source, const SourceState& state) {
+  if (has_failed(state) && is_undescribed(source)) return InputList::tr("Choose its format");
   if (has_failed(state)) {
     return QFileInfo::exists(to_text(source.files.front())) ? InputList::tr("Cannot be read")
                                                             : InputList::tr("File not found");
@@ -60,13 +68,7 @@ InputRow row_of(const Source& source, const Camera& camera, const SourcePreview&
                .failed = has_failed(seen.state),
                .enabled = camera.enabled};
   if (source.files.size() > 1) row.name += QString(" +%1").arg(source.files.size() - 1);
-  if (seen.thumbnail) {
-    const ImageView& view = seen.thumbnail.view();
-    row.thumbnail = QImage(
-        view.planes[0].data, view.format.size.width, view.format.size.height, view.planes[0].stride,
-        QImage::Format_RGBX8888, [](void* owner) { delete static_cast<Image*>(owner); },
-        new Image(seen.thumbnail));
-  }
+  if (seen.thumbnail) row.thumbnail = to_qimage(seen.thumbnail);
   if (const Crop& crop = camera.crop; crop.shape != CropShape::none) {
     const double width = camera.size.width;
     const double height = camera.size.height;
@@ -136,6 +138,7 @@ QWidget* InputList::make_details() {
   auto* section = new Section(tr("Selected input"));
   QLabel* error = theme::paragraph({}, "error");
   auto* relink = new QPushButton(tr("Relink…"));
+  theme::set_role(relink, "primary");
   relink->setToolTip(theme::tooltip(
       tr("Choose the file that this camera shows. Other missing files that have moved with it follow.")));
   connect(relink, &QPushButton::clicked, relink_, &QAction::trigger);
@@ -156,15 +159,18 @@ QWidget* InputList::make_details() {
   section->add(relink);
 
   const auto show = [=, this] {
-    section->setVisible(document_.selected_camera() >= 0);
-    if (document_.selected_camera() < 0) return;
+    if (document_.selected_camera() < 0) return section->hide();
     const Camera& camera = document_.project().cameras[document_.selected_camera()];
     const SourceState& state = source_of(preview_, camera).state;
+    const Source& source = document_.project().sources[camera.source];
+    const bool broken = has_failed(state) && !is_undescribed(source);
+    const bool moves = state.info && state.info->kind != SourceKind::still;
     error->setText(QString::fromStdString(state.error));
-    error->setVisible(has_failed(state));
-    theme::set_role(relink, has_failed(state) ? "primary" : "");
-    offset->set_value(document_.project().sources[camera.source].offset_seconds.to_double());
-    offset->setVisible(state.info && state.info->kind != SourceKind::still);
+    error->setVisible(broken);
+    relink->setVisible(broken);
+    offset->set_value(source.offset_seconds.to_double());
+    offset->setVisible(moves);
+    section->setVisible(moves || broken);
   };
   connect(&document_, &Document::changed, section, show);
   connect(&document_, &Document::refused, section, show);

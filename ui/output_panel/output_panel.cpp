@@ -33,7 +33,7 @@ void set_projection(Project& project, Projection projection) {
 
 }  // namespace
 
-OutputPanel::OutputPanel(Document& document, QAction* export_action, QWidget* parent)
+OutputPanel::OutputPanel(Document& document, QWidget* monitor, QAction* export_action, QWidget* parent)
     : Panel(document, parent) {
   auto* button = new QPushButton(tr("Export…"));
   theme::set_role(button, "primary");
@@ -44,10 +44,8 @@ OutputPanel::OutputPanel(Document& document, QAction* export_action, QWidget* pa
       add_section(tr("Horizon")), tr("the whole rig"),
       [](auto& project) -> auto& { return project.horizon; });
   add_blend();
+  add_projection(monitor);
   add_picture();
-  add_orientation(
-      add_section(tr("Framing"), false), tr("the exported view"),
-      [](auto& project) -> auto& { return project.output.view; });
   add_sound_section(*this, false);
 }
 
@@ -78,8 +76,9 @@ void OutputPanel::add_blend() {
             is_near);
 }
 
-void OutputPanel::add_picture() {
-  Section* section = add_section(tr("Picture"));
+void OutputPanel::add_projection(QWidget* monitor) {
+  Section* section = add_section(tr("Projection and framing"), false);
+  section->add(monitor);
   add_choice(
       section, tr("Projection"), tr("Players and video sites expect equirectangular."),
       {tr("Equirectangular"), tr("Cubemap 3×2"), tr("Equi-angular cubemap"), tr("Cylindrical"),
@@ -95,6 +94,12 @@ void OutputPanel::add_picture() {
     field->set_range(10, max_fov_degrees(projection));
     field->set_neutral(default_fov_degrees(projection));
   });
+  add_orientation(
+      section, tr("the exported view"), [](auto& project) -> auto& { return project.output.view; });
+}
+
+void OutputPanel::add_picture() {
+  Section* section = add_section(tr("Picture"));
   add_size(section);
   add_rate(section);
   add_choice(

@@ -9,10 +9,11 @@ namespace seamline {
 /// What is made of the cameras together: the horizon, the blend, the picture and the sound.
 class OutputPanel : public Panel {
  public:
-  OutputPanel(Document& document, QAction* export_action, QWidget* parent = nullptr);
+  OutputPanel(Document& document, QWidget* monitor, QAction* export_action, QWidget* parent = nullptr);
 
  private:
   void add_blend();
+  void add_projection(QWidget* monitor);
   void add_picture();
   void add_size(Section* section);
   void add_rate(Section* section);

@@ -1,10 +1,10 @@
 #include "ui/output_panel/sound_section.h"
 
 #include <QComboBox>
-#include <QFileDialog>
 #include <QPushButton>
 
 #include "app/document/paths.h"
+#include "ui/widgets/file_dialog.h"
 #include "ui/widgets/panel.h"
 #include "ui/widgets/theme.h"
 
@@ -14,8 +14,7 @@ namespace {
 /// Leaves the sound as it was if the user cancels.
 void choose_file(QWidget* parent, Project& project) {
   const auto& near = project.sound.file.empty() ? project.sources.front().files.front() : project.sound.file;
-  const QString file =
-      QFileDialog::getOpenFileName(parent, Panel::tr("Choose a sound file"), to_text(near.parent_path()));
+  const QString file = ask_for_file(parent, {Panel::tr("Choose a sound file"), to_text(near.parent_path())});
   if (file.isEmpty()) return;
   project.sound.choice = SoundChoice::file;
   project.sound.file = to_path(file);

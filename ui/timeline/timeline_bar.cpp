@@ -25,7 +25,8 @@ TimelineBar::TimelineBar(Preview& preview, QMenu& menu, QWidget* parent)
   timecode_->setAccessibleName(tr("Timecode"));
   timecode_->setToolTip(tr("Type a timecode or a frame number to go there"));
   timecode_->setFocusPolicy(Qt::ClickFocus);
-  timecode_->setFixedWidth(132);
+  timecode_->ensurePolished();
+  timecode_->setFixedWidth(timecode_->fontMetrics().horizontalAdvance("00:00:00:000") + 8);
   connect(timecode_, &QLineEdit::editingFinished, this, [this] {
     const auto frame = parse_timecode(timecode_->text(), preview_.timeline().rate);
     if (timecode_->isModified() && frame) preview_.seek(*frame);

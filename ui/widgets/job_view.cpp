@@ -15,9 +15,12 @@ namespace {
 QString progress_text(const Job& job) {
   if (job.cancelling()) return Job::tr("Stopping…");
   if (job.total() <= 0) return {};
-  const QString percent = QString("%1%").arg(100 * job.done() / job.total());
-  const auto left = job.seconds_left();
-  return left ? Job::tr("%1  ·  %2 left").arg(percent, duration_text(*left)) : percent;
+  QStringList parts{QString("%1%").arg(100 * job.done() / job.total())};
+  if (const auto rate = job.steps_per_second(); rate && !job.rate_unit().isEmpty()) {
+    parts << QString("%1 %2").arg(*rate, 0, 'f', *rate < 10 ? 1 : 0).arg(job.rate_unit());
+  }
+  if (const auto left = job.seconds_left()) parts << Job::tr("%1 left").arg(duration_text(*left));
+  return parts.join("  ·  ");
 }
 
 }  // namespace
@@ -27,8 +30,7 @@ JobView::JobView(Job& job, QWidget* parent) : QWidget(parent) {
   auto* bar = new QProgressBar;
   bar->setTextVisible(false);
   bar->setMinimumWidth(90);
-  bar->setRange(0, kSteps);
-  bar->setValue(0);
+  bar->setRange(0, 0);
   QLabel* detail = theme::label({}, "dim");
   detail->setMinimumWidth(fontMetrics().horizontalAdvance("00%  ·  00 s left") + 16);
   QToolButton* cancel = theme::tool_button("close", tr("Cancel"));
@@ -46,8 +48,11 @@ JobView::JobView(Job& job, QWidget* parent) : QWidget(parent) {
   connect(cancel, &QToolButton::clicked, &job, &Job::cancel);
   connect(&job, &Job::ended, this, &QObject::deleteLater);
   connect(&job, &Job::progressed, this, [=, &job] {
+    bar->setMaximum(job.total() > 0 ? kSteps : 0);
     if (job.total() > 0) bar->setValue(static_cast<int>(kSteps * job.done() / job.total()));
     detail->setText(progress_text(job));
+    detail->setMinimumWidth(
+        std::max(detail->minimumWidth(), detail->sizeHint().width()));  // so that the bar holds still
     cancel->setEnabled(!job.cancelling());
   });
 }

@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QPushButton>
+#include <QScrollBar>
 #include <QVBoxLayout>
 
 #include "app/document/paths.h"
@@ -22,7 +23,6 @@ QComboBox* narrow_box() {
 
 Panel::Panel(Document& document, QWidget* parent)
     : QScrollArea(parent), document_(document), head_(new QVBoxLayout), column_(new QVBoxLayout) {
-  head_->setContentsMargins(12, 10, 8, 10);
   head_->setSpacing(6);
   column_->setContentsMargins({});
   column_->setSpacing(0);
@@ -36,6 +36,9 @@ Panel::Panel(Document& document, QWidget* parent)
   setFocusPolicy(Qt::ClickFocus);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);  // so that rows keep their width
+  connect(verticalScrollBar(), &QScrollBar::rangeChanged, this,
+          [this](int, int end) { verticalScrollBar()->setEnabled(end > 0); });
+  verticalScrollBar()->setEnabled(false);
 
   for (const auto signal : {&Document::changed, &Document::selection_changed, &Document::time_changed}) {
     connect(&document, signal, this, &Panel::refresh);
@@ -52,6 +55,7 @@ Camera& Panel::camera(Project& project) const {
 }
 
 void Panel::add_to_head(QWidget* widget) {
+  head_->setContentsMargins(12, 10, 8, 10);
   head_->addWidget(widget);
 }
 
@@ -99,7 +103,7 @@ SliderSpec Panel::angle_spec(int axis, const QString& subject) {
   const QStringList tooltips{tr("Turns %1 to the right."), tr("Tilts %1 up."),
                              tr("Turns %1 clockwise about its axis.")};
   const double limit = axis == 1 ? 90 : 180;
-  return {labels[axis], tooltips[axis].arg(subject), "°", -limit, limit, 2, 0.05};
+  return {labels[axis], tooltips[axis].arg(subject), "°", -limit, limit, 2, 0.05, 0, true};
 }
 
 QComboBox* Panel::add_choice(Section* section, const QString& label, const QString& tooltip,

@@ -12,8 +12,9 @@ namespace seamline {
 Answer ask(QWidget* parent, const Question& question) {
   QMessageBox box(QMessageBox::NoIcon, QApplication::applicationDisplayName(), {}, QMessageBox::Cancel,
                   parent);
-  box.setTextFormat(Qt::PlainText);
-  box.setText(question.text + "\n\n" + question.detail);
+  box.setTextFormat(Qt::RichText);
+  box.setText(QString("<p><b>%1</b></p><p>%2</p>")
+                  .arg(question.text.toHtmlEscaped(), question.detail.toHtmlEscaped()));
   const QPushButton* destroy = box.addButton(question.destroy, QMessageBox::DestructiveRole);
   box.setDefaultButton(QMessageBox::Cancel);
   if (!question.accept.isEmpty()) {

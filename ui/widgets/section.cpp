@@ -11,6 +11,7 @@ namespace seamline {
 
 Section::Section(const QString& title, bool open, QWidget* parent) : QWidget(parent), rows_(new QVBoxLayout) {
   auto* header = new QPushButton(title);
+  header->setObjectName(title);
   theme::set_role(header, "section");
   header->setFocusPolicy(Qt::TabFocus);
   auto* body = new QWidget;
@@ -52,7 +53,7 @@ QWidget* Section::add_row(const QString& label, QWidget* field, const QString& t
 
 QLabel* Section::row_label(const QString& text) {
   QLabel* label = theme::label(text, "dim");
-  label->setFixedWidth(label->fontMetrics().averageCharWidth() * 13);
+  label->setFixedWidth(label->fontMetrics().horizontalAdvance("Temperature") + 8);
   return label;
 }
 

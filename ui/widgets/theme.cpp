@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QPainter>
 #include <QProxyStyle>
+#include <QStyledItemDelegate>
 #include <QSvgRenderer>
 #include <QToolButton>
 
@@ -63,9 +64,27 @@ class Style : public QProxyStyle {
     }
   }
 
+  QIcon standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const override {
+    switch (which) {
+      case SP_ArrowBack: return icon("step-back");
+      case SP_ArrowForward: return icon("step-forward");
+      case SP_FileDialogToParent: return icon("up");
+      case SP_FileDialogNewFolder: return icon("add");
+      case SP_FileDialogListView: return icon("cameras");
+      case SP_FileDialogDetailedView: return icon("list");
+      case SP_ToolBarHorizontalExtensionButton: return icon("chevron-right");
+      default: return QProxyStyle::standardIcon(which, option, widget);
+    }
+  }
+
   using QProxyStyle::polish;
   void polish(QWidget* widget) override {
     QProxyStyle::polish(widget);
+    // Only this delegate lets the style sheet space a list's items.
+    if (auto* box = qobject_cast<QComboBox*>(widget);
+        box != nullptr && !box->itemDelegate()->inherits("QStyledItemDelegate")) {
+      box->setItemDelegate(new QStyledItemDelegate(box));
+    }
     if (qobject_cast<QComboBox*>(widget) != nullptr || qobject_cast<QAbstractSpinBox*>(widget) != nullptr) {
       widget->setFocusPolicy(Qt::StrongFocus);
       widget->installEventFilter(this);

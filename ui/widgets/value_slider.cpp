@@ -38,7 +38,7 @@ ValueSlider::ValueSlider(SliderSpec spec, QWidget* parent)
   field_->setRange(-kTypedLimit, kTypedLimit);
   field_->setSingleStep(spec_.step);
   field_->setSuffix(spec_.unit);
-  field_->setFixedWidth(fontMetrics().horizontalAdvance("-0000.0 px") + 10);
+  field_->setFixedWidth(fontMetrics().horizontalAdvance("-000.0 px") + 14);
   connect(field_, &QDoubleSpinBox::valueChanged, this, &ValueSlider::edit);
   // Enter hands the keyboard back to the transport.
   connect(field_, &QDoubleSpinBox::editingFinished, field_, &QWidget::clearFocus);
@@ -56,7 +56,7 @@ ValueSlider::ValueSlider(SliderSpec spec, QWidget* parent)
   row->setContentsMargins({});
   row->setSpacing(2);
   row->addWidget(label_);
-  row->addSpacing(48);
+  row->addSpacing(40);
   row->addStretch();
   row->addWidget(field_);
   row->addWidget(reset_);
@@ -124,7 +124,7 @@ void ValueSlider::mousePressEvent(QMouseEvent* event) {
   emit drag_started();
   const bool fine = event->modifiers().testFlag(Qt::ShiftModifier);
   if (drag_->on_track && !fine && std::abs(x - x_of(value_)) > kHandleRadius + 2) {
-    drag_to(spec_.minimum + (x - track().left()) * value_per_pixel());
+    drag_to(spec_.minimum + (x - track().left()) * value_per_pixel(), false);
   }
   update();
 }
@@ -134,8 +134,9 @@ void ValueSlider::mouseMoveEvent(QMouseEvent* event) {
   const double x = event->position().x();
   const double pixels = x - std::exchange(drag_->x, x);
   if (pixels == 0) return;
-  const double speed = event->modifiers().testFlag(Qt::ShiftModifier) ? 0.1 : 1;
-  drag_to(drag_->value + pixels * speed * (drag_->on_track ? value_per_pixel() : spec_.step));
+  const bool slow = event->modifiers().testFlag(Qt::ShiftModifier);
+  drag_to(drag_->value + pixels * (slow ? 0.1 : 1) * (drag_->on_track ? value_per_pixel() : spec_.step),
+          slow || !drag_->on_track);
 }
 
 void ValueSlider::mouseReleaseEvent(QMouseEvent* event) {
@@ -149,11 +150,13 @@ void ValueSlider::mouseDoubleClickEvent(QMouseEvent* event) {
   if (event->button() == Qt::LeftButton) reset_->click();
 }
 
-void ValueSlider::drag_to(double value) {
+void ValueSlider::drag_to(double value, bool fine) {
   if (!drag_) return;
   drag_->value = value;
   // A typed value beyond the ends may be dragged back, but no farther out.
-  const double held = std::clamp(value, std::min(spec_.minimum, value_), std::max(spec_.maximum, value_));
+  const double held = fine && spec_.endless ? value
+                                            : std::clamp(value, std::min(spec_.minimum, value_),
+                                                         std::max(spec_.maximum, value_));
   const double scale = std::pow(10.0, spec_.decimals);
   edit(std::round(held * scale) / scale);
 }

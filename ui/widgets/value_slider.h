@@ -19,6 +19,7 @@ struct SliderSpec {
   int decimals = 2;
   double step = 0.1;  ///< For the Up and Down keys, and for each pixel that the label is dragged.
   std::optional<double> neutral = 0;  ///< What Reset gives; absent for no Reset.
+  bool endless = false;               ///< A fine drag may pass the ends, as an angle passes 180 degrees.
 };
 
 /// One row: a label, a track, a typed value with its unit, and Reset. Dragging the label, or the track with
@@ -57,7 +58,7 @@ class ValueSlider : public QWidget {
   [[nodiscard]] QRectF track() const;
   [[nodiscard]] double x_of(double value) const;
   [[nodiscard]] double value_per_pixel() const;
-  void drag_to(double value);
+  void drag_to(double value, bool fine);
   void edit(double value);
 
   SliderSpec spec_;

@@ -1,6 +1,7 @@
 #include "ui/window/editor.h"
 
 #include <QDockWidget>
+#include <QFile>
 #include <QLabel>
 #include <QMenu>
 #include <QSettings>
@@ -11,10 +12,12 @@
 #include <QVBoxLayout>
 
 #include "app/document/document.h"
+#include "app/document/paths.h"
 #include "ui/camera_panel/camera_panel.h"
 #include "ui/colour_panel/colour_panel.h"
 #include "ui/format_panel/format_panel.h"
 #include "ui/inputs/input_list.h"
+#include "ui/output_panel/output_monitor.h"
 #include "ui/output_panel/output_panel.h"
 #include "ui/timeline/timeline_bar.h"
 #include "ui/viewport/viewport.h"
@@ -40,11 +43,19 @@ class DockHeader : public QWidget {
     for (QAction* action : buttons) {
       auto* button = new QToolButton;
       button->setDefaultAction(action);
+      button->setFocusPolicy(Qt::NoFocus);
       row->addWidget(button);
     }
   }
   [[nodiscard]] QSize sizeHint() const override { return {QWidget::sizeHint().width(), kHeaderHeight}; }
 };
+
+bool only_stills(const Preview& preview) {
+  return !preview.sources().empty() &&
+         std::ranges::all_of(preview.sources(), [](const SourcePreview& source) {
+           return source.state.info && source.state.info->kind == SourceKind::still;
+         });
+}
 
 }  // namespace
 
@@ -77,13 +88,16 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
   foot->setMovable(false);
   foot->addWidget(new TimelineBar(preview_, *menus.playback));
   addToolBar(Qt::BottomToolBarArea, foot);
+  connect(&preview_, &Preview::sources_changed, foot,
+          [this, foot] { foot->setVisible(!only_stills(preview_)); });
+  setFocusProxy(viewport_);
 
   const QList<QDockWidget*> docks{add_inputs(menus), add_panels(jobs, menus)};
   const auto reset_layout = [this, docks] {
     addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
     addDockWidget(Qt::RightDockWidgetArea, docks[1]);
     for (QDockWidget* dock : docks) dock->show();
-    resizeDocks(docks, {264, 332}, Qt::Horizontal);
+    resizeDocks(docks, {256, 332}, Qt::Horizontal);
   };
   menus.view->addSeparator();
   for (const QDockWidget* dock : docks) menus.view->addAction(dock->toggleViewAction());
@@ -155,11 +169,11 @@ QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
   add_panel(tr("Format"), format);
   add_panel(tr("Camera"), new CameraPanel(document_));
   add_panel(tr("Colour"), new ColourPanel(document_));
-  add_panel(tr("Output"), new OutputPanel(document_, menus.export_file));
+  add_panel(tr("Output"), new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
   connect(tabs_, &QTabBar::currentChanged, panels_, &QStackedWidget::setCurrentIndex);
   tabs_->setUsesScrollButtons(false);
   tabs_->setFocusPolicy(Qt::NoFocus);
-  panels_->setMinimumWidth(300);
+  panels_->setMinimumWidth(316);
   return add_dock(tr("Panels"), new DockHeader(tabs_), panels_);
 }
 
@@ -175,7 +189,15 @@ void Editor::add_panel(const QString& title, QWidget* panel) {
 void Editor::show_problem() {
   delete problem_;
   if (preview_.problem().isEmpty()) return;
-  problem_ = new NoticeBar({Notice::Kind::warning, {preview_.problem()}});
+  Notice notice{Notice::Kind::warning, {preview_.problem()}};
+  const std::vector<Source>& sources = document_.project().sources;
+  for (int i = 0; i < std::min(std::ssize(sources), std::ssize(preview_.sources())); ++i) {
+    if (preview_.sources()[i].state.error.empty() || QFile::exists(to_text(sources[i].files.front())))
+      continue;
+    notice.actions = {{tr("Relink…"), [this, i] { emit relink_requested(i); }}};
+    break;
+  }
+  problem_ = new NoticeBar(notice);
   centre_->insertWidget(1, problem_);
 }
 

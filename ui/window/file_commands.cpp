@@ -1,23 +1,19 @@
 #include "ui/window/file_commands.h"
 
-#include <QFileDialog>
+#include <QDir>
 #include <QSettings>
 #include <QStandardPaths>
 
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
 #include "compute/project/project_file.h"
+#include "ui/widgets/file_dialog.h"
 #include "ui/widgets/question.h"
 
 namespace seamline {
 namespace {
 
 constexpr int kRecentCount = 10;
-
-QString filter(const QString& title, const QStringList& wildcards) {
-  const QString lower = wildcards.join(' ');
-  return FileCommands::tr("%1 (%2 %3);;All files (*)").arg(title, lower, lower.toUpper());
-}
 
 /// scripts/run keeps the demo here too.
 QString demo_folder() {
@@ -45,21 +41,20 @@ void FileCommands::take(const QStringList& paths) {
 }
 
 void FileCommands::choose_project() {
-  const QString file =
-      QFileDialog::getOpenFileName(window_, tr("Open a project"), folder(),
-                                   tr("Seamline and Hugin projects (*.seamline *.pto *.PTO);;All files (*)"));
+  const QString file = ask_for_file(
+      window_, {tr("Open a project"), folder(), tr("Seamline and Hugin projects"), {"*.seamline", "*.pto"}});
   if (!file.isEmpty() && may_leave()) loader_.open({file});
 }
 
 void FileCommands::choose_footage() {
-  const QStringList files = QFileDialog::getOpenFileNames(window_, tr("Add footage"), folder(),
-                                                          filter(tr("Footage"), footage_wildcards()));
+  const QStringList files =
+      ask_for_files(window_, {tr("Add footage"), folder(), tr("Footage"), footage_wildcards()});
   if (!files.isEmpty()) take(files);
 }
 
 void FileCommands::choose_sequence() {
-  const QString file = QFileDialog::getOpenFileName(window_, tr("Choose any picture of the sequence"),
-                                                    folder(), filter(tr("Pictures"), picture_wildcards()));
+  const QString file = ask_for_file(
+      window_, {tr("Choose any picture of the sequence"), folder(), tr("Pictures"), picture_wildcards()});
   if (file.isEmpty()) return;
   if (const QString pattern = sequence_of(file); !pattern.isEmpty()) return take({pattern});
   emit failed(tr("%1 is not a numbered picture, such as shot-0001.png").arg(file));
@@ -67,8 +62,8 @@ void FileCommands::choose_sequence() {
 
 void FileCommands::choose_relink(int source) {
   const QString name = to_text(document_.project().sources.at(source).files.front().filename());
-  const QString file = QFileDialog::getOpenFileName(window_, tr("Relink %1").arg(name), folder(),
-                                                    filter(tr("Footage"), footage_wildcards()));
+  const QString file =
+      ask_for_file(window_, {tr("Relink %1").arg(name), folder(), tr("Footage"), footage_wildcards()});
   if (!file.isEmpty() && source < std::ssize(document_.project().sources)) loader_.relink(source, file);
 }
 
@@ -92,9 +87,8 @@ bool FileCommands::save() {
 bool FileCommands::save_as() {
   finish_typing();
   const QString suffix = QString::fromUtf8(kProjectExtension.data(), std::ssize(kProjectExtension));
-  QString file = QFileDialog::getSaveFileName(window_, tr("Save the project"), suggested_stem() + suffix,
-                                              tr("Seamline projects (*%1)").arg(suffix), nullptr,
-                                              QFileDialog::DontConfirmOverwrite);
+  QString file = ask_for_name(
+      window_, {tr("Save the project"), suggested_stem() + suffix, tr("Seamline projects"), {'*' + suffix}});
   if (file.isEmpty()) return false;
   if (!file.endsWith(suffix, Qt::CaseInsensitive)) file += suffix;
   return may_replace(window_, file) && write(to_path(file));
@@ -120,7 +114,11 @@ void FileCommands::clear_recent() {
 }
 
 QString FileCommands::suggested_stem() const {
-  return QDir(folder()).filePath(document_.name());
+  const std::vector<Source>& sources = document_.project().sources;
+  if (demo_is_open()) return QDir::home().filePath(document_.name());
+  const bool one_file =
+      document_.origin().path().empty() && sources.size() == 1 && QFile::exists(to_text(sources[0].files[0]));
+  return QDir(folder()).filePath(one_file ? to_text(sources[0].files[0].stem()) : document_.name());
 }
 
 bool FileCommands::demo_is_open() const {

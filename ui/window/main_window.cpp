@@ -7,6 +7,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 #include <QOpenGLWidget>
+#include <QPushButton>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -123,6 +124,12 @@ void MainWindow::add_file_menu(EditorMenus& menus) {
     exporter_.ask(editor_->preview(), files_.suggested_stem());
   });
   need_project_ << menus.export_file;
+  auto* corner = new QPushButton(tr("Export…"));
+  corner->setObjectName("export");
+  corner->setToolTip(menus.export_file->toolTip());
+  corner->setFocusPolicy(Qt::NoFocus);
+  connect(corner, &QPushButton::clicked, menus.export_file, &QAction::trigger);
+  menuBar()->setCornerWidget(corner);
   menu.addSeparator();
   add_command(menu, this, {tr("&Quit"), Qt::CTRL | Qt::Key_Q}, [this] { close(); });
 
@@ -192,10 +199,13 @@ void MainWindow::connect_messages() {
 void MainWindow::show_state() {
   const bool editing = editor_ != nullptr && !document_.is_blank();
   // Qt takes "[*]" for the place of its mark, unless it is doubled.
-  setWindowTitle(document_.is_blank() ? QString() : document_.name().replace("[*]", "[*][*]") + " [*]");
+  setWindowTitle(document_.is_blank() ? QString() : document_.name().replace("[*]", "[*][*]") + "[*]");
   setWindowModified(document_.modified());
   for (QAction* action : need_project_) action->setEnabled(editing);
+  const bool arriving = editing && pages_->currentIndex() == 0;
   pages_->setCurrentIndex(editing ? 1 : 0);
+  if (arriving) editor_->setFocus();
+  menuBar()->cornerWidget()->setVisible(editing);
   if (editing && std::exchange(play_when_ready_, false)) editor_->preview().play();
 }
 

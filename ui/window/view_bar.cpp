@@ -30,6 +30,7 @@ void ViewBar::add_views(Viewport& viewport, QMenu& menu) {
   for (const auto& view : views) {
     const ViewMode mode = view.first;
     QAction* action = add_command(menu, this, view.second, [&viewport, mode] { viewport.set_mode(mode); });
+    action->setIconText(' ' + action->iconText());
     action->setCheckable(true);
     action->setChecked(viewport.mode() == mode);
     connect(&viewport, &Viewport::mode_changed, action,

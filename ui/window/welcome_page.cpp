@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include "app/document/job_runner.h"
 #include "ui/widgets/job_view.h"
 #include "ui/widgets/section.h"
 #include "ui/widgets/theme.h"
@@ -76,7 +77,7 @@ QWidget* make_demo_row(QAction* open_demo) {
 }  // namespace
 
 WelcomePage::WelcomePage(QAction* add_footage, QAction* open_project, QAction* open_demo, QWidget* parent)
-    : QFrame(parent), jobs_(new QVBoxLayout), recent_(new QWidget) {
+    : QFrame(parent), choices_(new QWidget), busy_(new QFrame), recent_(new QWidget) {
   setObjectName("welcome");
   auto* recent_rows = new QVBoxLayout(recent_);
   recent_rows->setContentsMargins({});
@@ -88,10 +89,18 @@ WelcomePage::WelcomePage(QAction* add_footage, QAction* open_project, QAction* o
   column->setContentsMargins({});
   column->setSpacing(18);
   column->addWidget(make_title());
-  column->addWidget(make_drop_area(add_footage, open_project));
-  column->addWidget(make_demo_row(open_demo));
-  column->addLayout(jobs_);
-  column->addWidget(recent_);
+  column->addWidget(choices_);
+  column->addWidget(busy_);
+
+  auto* choices = new QVBoxLayout(choices_);
+  choices->setContentsMargins({});
+  choices->setSpacing(column->spacing());
+  choices->addWidget(make_drop_area(add_footage, open_project));
+  choices->addWidget(make_demo_row(open_demo));
+  choices->addWidget(recent_);
+  busy_->setObjectName("busy");
+  (new QVBoxLayout(busy_))->setContentsMargins(20, 24, 16, 24);
+  show_choices_if_idle();
 
   auto* outer = new QVBoxLayout(this);
   outer->addStretch(2);
@@ -123,7 +132,18 @@ void WelcomePage::set_recent(const QStringList& files) {
 }
 
 void WelcomePage::show_job(Job& job) {
-  jobs_->addWidget(new JobView(job));
+  busy_->layout()->addWidget(new JobView(job));
+  ++jobs_;
+  show_choices_if_idle();
+  connect(&job, &Job::ended, this, [this] {
+    --jobs_;
+    show_choices_if_idle();
+  });
+}
+
+void WelcomePage::show_choices_if_idle() {
+  choices_->setVisible(jobs_ == 0);
+  busy_->setVisible(jobs_ > 0);
 }
 
 }  // namespace seamline

@@ -2,8 +2,6 @@
 
 #include <QFrame>
 
-class QVBoxLayout;
-
 namespace seamline {
 
 class Job;
@@ -16,14 +14,18 @@ class WelcomePage : public QFrame {
   WelcomePage(QAction* add_footage, QAction* open_project, QAction* open_demo, QWidget* parent = nullptr);
 
   void set_recent(const QStringList& files);
-  /// Shows its progress until it ends.
+  /// Its progress takes the place of the choices until it ends.
   void show_job(Job& job);
 
  signals:
   void recent_chosen(const QString& file);
 
  private:
-  QVBoxLayout* jobs_;
+  void show_choices_if_idle();
+
+  QWidget* choices_;
+  QFrame* busy_;
+  int jobs_ = 0;
   QWidget* recent_;
 };
 

@@ -1,0 +1,1 @@
+seamline_test(document LIBRARIES seamline_document seamline_demo seamline_jobs seamline_project)

@@ -1,0 +1,3 @@
+seamline_library(test_studio SOURCES studio.cpp PUBLIC seamline_test_support seamline_ui)
+
+seamline_test(window WINDOW LIBRARIES seamline_test_studio seamline_demo seamline_project)
