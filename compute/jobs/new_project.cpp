@@ -13,6 +13,7 @@
 #include "compute/jobs/picture_shape.h"
 #include "compute/jobs/presets.h"
 #include "compute/jobs/rig.h"
+#include "compute/jobs/ring_fit.h"
 #include "compute/media/find_sources.h"
 #include "compute/media/source_reader.h"
 #include "compute/project/project_file.h"
@@ -27,6 +28,7 @@ struct Input {
   Size size = kStandInSize;
   double roll_degrees = 0;
   PictureShape shape;
+  Thumbnail thumbnail;
 };
 
 struct Guess {
@@ -34,11 +36,12 @@ struct Guess {
   std::string description;
 };
 
-PictureShape shape_at(const std::shared_ptr<Device>& cpu, SourceReader& reader, Rational time) {
+void look_at(const std::shared_ptr<Device>& cpu, SourceReader& reader, Rational time, Input& input) {
   const Image picture = reader.read(time).image;
   const Image grey = Image::allocate(cpu, {picture.size(), PixelFormat::gray8, {.range = ColourRange::full}});
   convert(*cpu->make_queue(), picture, grey);
-  return shape_of(grey.view());
+  input.shape = shape_of(grey.view());
+  input.thumbnail = thumbnail_of(grey.view());
 }
 
 Input inspect(const std::shared_ptr<Device>& cpu, const FoundSource& found, const ImportOptions& options) {
@@ -49,8 +52,8 @@ Input inspect(const std::shared_ptr<Device>& cpu, const FoundSource& found, cons
   const SourceInfo& info = reader.info();
   input.size = info.format.size;
   input.roll_degrees = std::remainder(info.rotation_degrees, 360) + 0.0;
-  input.shape = shape_at(cpu, reader, 0);
-  if (input.shape.kind == ShapeKind::blank) input.shape = shape_at(cpu, reader, info.duration_seconds / 2);
+  look_at(cpu, reader, 0, input);
+  if (input.shape.kind == ShapeKind::blank) look_at(cpu, reader, info.duration_seconds / 2, input);
   return input;
 }
 
@@ -89,12 +92,11 @@ Guess whole_sphere_in(const Input& input) {
   return {};
 }
 
-Camera ring_camera(const Input& input, std::size_t count) {
+Camera ring_camera(const Input& input, const PictureShape& shape, std::size_t count) {
   const auto [shorter, longer] = std::minmax(input.size.width, input.size.height);
   const bool one_of_a_pair = input.layout != LensLayout::unknown || (count == 2 && longer < 1.1 * shorter);
   if (one_of_a_pair) return fisheye(input.size, shorter, kDualFisheyeDegrees);
-  if (input.shape.kind == ShapeKind::circle)
-    return ring_fisheye(input.size, count, input.shape.diameter_pixels);
+  if (shape.diameter_pixels > 0) return ring_fisheye(input.size, count, shape.diameter_pixels);
   return ring_lens(input.size, count, std::abs(std::abs(input.roll_degrees) - 90) < 45);
 }
 
@@ -102,7 +104,19 @@ bool is_from_gopro_fusion(const Input& input) {
   return input.size == Size{3104, 3000} || input.size == Size{2704, 2624};
 }
 
-Guess guess_upright(std::span<const Input> inputs) {
+/// A rig's lenses are alike, though a dark scene may hide the circle of one.
+PictureShape usual_shape(const Input& input, std::span<const Input> inputs) {
+  std::vector<double> diameters;
+  for (const Input& other : inputs) {
+    if (other.size == input.size && other.shape.kind == ShapeKind::circle)
+      diameters.push_back(other.shape.diameter_pixels);
+  }
+  if (2 * std::ssize(diameters) < std::ranges::count(inputs, input.size, &Input::size)) return input.shape;
+  std::ranges::sort(diameters);
+  return {ShapeKind::circle, diameters[diameters.size() / 2]};
+}
+
+Guess guess_upright(std::span<const Input> inputs, std::span<const Thumbnail> pictures) {
   const Input& first = inputs.front();
   if (inputs.size() == 1) {
     if (Guess guess = whole_sphere_in(first); !guess.cameras.empty()) return guess;
@@ -113,19 +127,33 @@ Guess guess_upright(std::span<const Input> inputs) {
   if (inputs.size() == 2 && std::ranges::all_of(inputs, is_from_gopro_fusion)) {
     return {preset_cameras("gopro-fusion", std::array{first.size, inputs[1].size}), "a GoPro Fusion"};
   }
+  if (inputs.size() == 2 && first.shape.kind == ShapeKind::circle_at_top && inputs[1].size == first.size) {
+    Guess guess{preset_cameras("theta-s", std::array{first.size, first.size}),
+                "the halves of a Ricoh Theta S"};
+    turn_sky_up(guess.cameras, pictures);
+    return guess;
+  }
   std::vector<Camera> cameras;
-  for (const Input& input : inputs) cameras.push_back(ring_camera(input, inputs.size()));
+  for (const Input& input : inputs)
+    cameras.push_back(ring_camera(input, usual_shape(input, inputs), inputs.size()));
   return {in_a_ring(std::move(cameras)), inputs.size() == 1 ? "one camera looking ahead"
                                          : inputs.size() == 2
                                              ? "two cameras, back to back"
-                                             : fmt::format("an even ring of {} cameras", inputs.size())};
+                                             : fmt::format("a ring of {} cameras", inputs.size())};
 }
 
-Guess guess_rig(std::span<const Input> inputs) {
-  Guess guess = guess_upright(inputs);
+/// `line_up` is off where a template will replace the cameras.
+Guess guess_rig(std::span<const Input> inputs, bool line_up = true) {
+  std::vector<Thumbnail> pictures;
+  for (const Input& input : inputs) pictures.push_back(input.thumbnail);
+  Guess guess = guess_upright(inputs, pictures);
   for (Camera& camera : guess.cameras) {
     Curve& roll = camera.orientation.roll_degrees;
     roll = roll.at(0) + inputs[camera.source].roll_degrees;
+  }
+  if (auto fitted = line_up ? fit_ring(guess.cameras, pictures) : std::nullopt) {
+    guess.cameras = std::move(*fitted);
+    guess.description += ", and lined up by its overlaps";
   }
   return guess;
 }
@@ -174,7 +202,7 @@ std::optional<std::vector<Input>> inputs_if_unedited(const Project& project) {
   try {
     std::vector<Input> inputs = inspect(sources, {.keep_undescribed_raw = true});
     // A file that holds the whole sphere keeps its two lenses.
-    if (guess_rig(inputs).cameras == project.cameras && project.cameras.size() == inputs.size())
+    if (project.cameras.size() == inputs.size() && guess_rig(inputs).cameras == project.cameras)
       return inputs;
   } catch (const Error&) {
     return std::nullopt;  // Missing footage is no reason to refuse more.
@@ -205,7 +233,7 @@ void add_cameras(Project& project, const Input& input, int source, std::size_t r
              std::ranges::count(project.cameras, camera.source, &Camera::source) == 1;
     });
     cameras = {twin == project.cameras.end()
-                   ? ring_camera(input, ring_count)
+                   ? ring_camera(input, input.shape, ring_count)
                    : Camera{.size = input.size, .lens = twin->lens, .crop = twin->crop}};
   }
   const double yaw = middle_of_widest_gap(project.cameras);
@@ -229,7 +257,7 @@ ImportedProject new_project(std::span<const std::filesystem::path> files, const 
   ImportedProject result{.notes = std::move(found.notes)};
   Project& project = result.project;
   for (const Input& input : inputs) project.sources.push_back(input.source);
-  const Guess guess = guess_rig(inputs);
+  const Guess guess = guess_rig(inputs, options.template_name.empty());
   project.cameras = guess.cameras;
   project.output.size = detail_size(project, project.output);
   if (options.template_name.empty()) {

@@ -27,7 +27,7 @@ struct ImportedProject {
 
 /// Cameras keep the order of the files. Without a template, two fisheye circles in a picture or a pair of
 /// fisheye files are lenses back to back, a lone 2:1 picture is a panorama, and anything else is an even
-/// ring. Throws Error, naming the file and the cause.
+/// ring; fit_ring() then lines them up. Throws Error, naming the file and the cause.
 [[nodiscard]] ImportedProject new_project(std::span<const std::filesystem::path> files,
                                           const ImportOptions& options = {});
 

@@ -42,10 +42,12 @@ bool holds_ellipse(const ImageView& grey, const Box& box) {
   std::array<Mean, 4> corners;
   Mean rim;
   for_each_sample([&](double u, double v) {
-    const int value = sample(grey, std::lerp(box.left, box.right, u), std::lerp(box.top, box.bottom, v));
-    const double radius = 2 * std::hypot(u - 0.5, v - 0.5);
-    if (radius > 1.2) corners.at((u < 0.5 ? 0 : 1) + (v < 0.5 ? 0 : 2)).add(value);
-    if (radius < 0.92 && std::abs(v - 0.5) > 0.33) rim.add(value);
+    if (std::hypot(u - 0.5, v - 0.5) < 0.58 || std::abs(v - 0.5) > 0.45) return;
+    const auto at = [&](double across) {
+      return sample(grey, std::lerp(box.left, box.right, across), std::lerp(box.top, box.bottom, v));
+    };
+    corners.at((u < 0.5 ? 0 : 1) + (v < 0.5 ? 0 : 2)).add(at(u));
+    rim.add(at(u < 0.5 ? 0.4 + u : u - 0.4));
   });
   std::ranges::sort(corners, {}, &Mean::value);
   // The brightest may hold a flare or a time stamp.
@@ -93,9 +95,17 @@ PictureShape shape_of(const ImageView& grey) {
     }
   }
 
-  const double diameter = std::max(
-      {(lit->right - lit->left) * width, (lit->bottom - lit->top) * height, 0.8 * std::min(width, height)});
-  if (holds_ellipse(grey, *lit)) return {ShapeKind::circle, diameter};
+  if (const double square = width / height; square > 0.87 && square < 0.91) {
+    if (lit->bottom < (1 + square) / 2 && holds_ellipse(grey, {.bottom = square}))
+      return {ShapeKind::circle_at_top, width};
+  }
+
+  // A frame clips a circle to at most its own shape.
+  const auto [shorter, longer] =
+      std::minmax({(lit->right - lit->left) * width, (lit->bottom - lit->top) * height});
+  if (longer < 1.9 * shorter && holds_ellipse(grey, *lit)) {
+    return {ShapeKind::circle, std::max(longer, 0.8 * std::min(width, height))};
+  }
   return {ShapeKind::full_frame};
 }
 

@@ -9,6 +9,7 @@ enum class ShapeKind {
   blank,  ///< Too even to tell, as at the start of a fade.
   full_frame,
   circle,
+  circle_at_top,       ///< One half of two_circles_at_top.
   two_circles,         ///< Side by side, in the middle of the height.
   two_circles_at_top,  ///< Above a black strip, as a Ricoh Theta S records them.
   two_ellipses,        ///< A 2:1 picture that was squeezed to another shape.

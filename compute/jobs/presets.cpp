@@ -32,15 +32,19 @@ std::vector<Camera> dual_fisheye(Sizes sizes) {
   return sizes.size() == 1 ? side_by_side(sizes[0]) : fisheye_ring(sizes);
 }
 
-/// The circles lie in two squares at the top of a 16:9 picture, each with its sky outwards.
+/// The circles lie in two squares at the top of a 16:9 picture, or of its halves, each with its sky outwards.
 std::vector<Camera> theta_s(Sizes sizes) {
   constexpr double kCircleOfSquare = 0.94;
   constexpr double kDegrees = 191;
-  const double side = sizes[0].width / 2.0;
+  const bool halves = sizes.size() == 2;
   std::vector<Camera> cameras;
   for (const double towards : {-1.0, 1.0}) {
-    Camera& camera = cameras.emplace_back(fisheye(sizes[0], kCircleOfSquare * side, kDegrees,
-                                                  {towards * side / 2, (side - sizes[0].height) / 2}));
+    const int source = halves && towards > 0 ? 1 : 0;
+    const Size size = sizes[source];
+    const double side = halves ? size.width : size.width / 2.0;
+    Camera& camera = cameras.emplace_back(fisheye(
+        size, kCircleOfSquare * side, kDegrees, {halves ? 0 : towards * side / 2, (side - size.height) / 2}));
+    camera.source = source;
     camera.orientation = {.yaw_degrees = towards < 0 ? 0.0 : 180.0, .roll_degrees = -90 * towards};
   }
   return cameras;
@@ -70,7 +74,7 @@ struct Recipe {
 
 constexpr std::array<Recipe, 6> kRecipes{{
     {{"dual-fisheye", "Two fisheyes, back to back"}, 1, 2, dual_fisheye},
-    {{"theta-s", "Ricoh Theta S video"}, 1, 1, theta_s},
+    {{"theta-s", "Ricoh Theta S video"}, 1, 2, theta_s},
     {{"gopro-fusion", "GoPro Fusion"}, 2, 2, gopro_fusion},
     {{"ring", "Ring of cameras"}, 1, kMaxCameras, ring},
     {{"fisheye-ring", "Ring of circular fisheyes"}, 1, kMaxCameras, fisheye_ring},
