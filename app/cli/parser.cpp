@@ -57,8 +57,13 @@ const Command* parse(std::span<const Command> commands, int argc, const char* co
   for (const Command& command : commands) add_command(app, command, arguments);
 
   const auto called = std::ranges::find(commands, argv[1], &Command::name);
+  // CLI11 takes them last first, and would split a file named [a,b] as a list.
+  std::vector<std::string> words(std::reverse_iterator(argv + argc), std::reverse_iterator(argv + 1));
+  for (std::string& word : words) {
+    if (word.starts_with('[') && word.ends_with(']')) word.insert(0, "./");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(words);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;
