@@ -7,10 +7,10 @@
 #include <glm/matrix.hpp>
 
 #include "compute/core/error.h"
+#include "compute/device/cpu/rearrange.h"
 #include "compute/device/launch.h"
 #include "kernels/format/convert.h"
-#include "kernels/format/depth.h"
-#include "kernels/format/mosaic.h"
+#include "kernels/format/develop.h"
 
 namespace seamline {
 namespace {
@@ -143,52 +143,87 @@ void run(Queue& queue, Kernel kernel, Size size) {
   launch(queue, kernel, {(size.width + 1) / 2, (size.height + 1) / 2});
 }
 
-/// Puts the rest of a conversion behind a reader.
-template <class Reader>
-kernels::Convert<Reader> conversion(const Reader& reader, const glm::dmat4& signal_from_pixels,
-                                    const ImageFormat& from, const ImageView& to) {
-  kernels::Convert<Reader> kernel;
-  kernel.read = reader;
-  kernel.write.picture = picture_of(to);
+/// Every stage of a conversion, for pixels that the reader yields in the given terms.
+kernels::Develop stages_of(const ImageView& from, const glm::dmat4& signal_from_pixels, const ImageView& to) {
+  // Whole codes must stay within 32 bits on their way.
+  const float limit = describe(to.format.pixels).is_float() ? 1e30F : 4096;
+  const ImageFormat source =
+      is_depth(from.format) ? ImageFormat{.pixels = PixelFormat::depth_m} : from.format;
+  const Resampling across = resampling_of(source, to.format, 0);
+  const Resampling down = resampling_of(source, to.format, 1);
+  kernels::Develop kernel{.read = {picture_of(from), across.up, down.up, limit},
+                          .write = {.picture = picture_of(to), .across = across.down, .down = down.down}};
+  kernel.reach = across.up.before + across.up.after + across.down.before > 0 ? 1 : 0;
   glm::dmat4 codes = codes_from_signal(to.format);
-  if (changes_light(from, to.format)) {
-    kernel.relight = relight_of(from.colour, to.format.colour, signal_from_pixels);
+  if (changes_light(from.format, to.format)) {
+    kernel.relight = relight_of(from.format.colour, to.format.colour, signal_from_pixels);
   } else {
     codes *= signal_from_pixels;
   }
   kernel.write.codes_from_pixels = rounding_up(codes, to.format);
-  if (describe(from.pixels).has_alpha() && describe(to.format.pixels).has_alpha()) {
-    kernel.write.alpha_scale = kernel.write.picture.codes.top / reader.picture.codes.top;
+  if (describe(from.format.pixels).has_alpha() && describe(to.format.pixels).has_alpha()) {
+    kernel.write.alpha_scale = kernel.write.picture.codes.top / kernel.read.picture.codes.top;
   }
-  kernel.write.across = resampling_of(from, to.format, 0).down;
-  kernel.write.down = resampling_of(from, to.format, 1).down;
-  kernel.reach = kernel.write.across.before == 0 ? 0 : 1;
   return kernel;
 }
 
 void develop(Queue& queue, const ImageView& from, const ImageView& to) {
   const PixelFormatInfo& info = describe(from.format.pixels);
   const Development& development = from.format.colour.development;
-  kernels::MosaicReader reader{.picture = picture_of(from),
-                               .upside_down = info.red_x != info.red_y,
-                               .black = static_cast<float>(development.black)};
+  kernels::Demosaic demosaic{.upside_down = info.red_x != info.red_y,
+                             .black = static_cast<float>(development.black)};
   const double span = development.white.value_or(info.full_scale()) - development.black;
   glm::dmat4 order(0);
   order[3][3] = 1;
   for (int channel = 0; channel < 3; ++channel) {
     const int component = info.red_x == 0 ? channel : 2 - channel;
     order[channel][component] = 1;
-    reader.scales[channel] = static_cast<float>(development.gains.at(component) / span);
+    demosaic.scales[channel] = static_cast<float>(development.gains.at(component) / span);
   }
-  auto kernel = conversion(reader, order, from.format, to);
-  kernel.reach += kernels::MosaicReader::kReach;
+  kernels::Develop kernel = stages_of(from, order, to);
+  kernel.source = kernels::Develop::Source::mosaic;
+  kernel.demosaic = demosaic;
+  kernel.reach += kernels::Demosaic::kReach;
   run(queue, kernel, to.format.size);
 }
 
 void show_depth(Queue& queue, const ImageView& from, const ImageView& to) {
-  ImageFormat shown = from.format;
-  shown.pixels = PixelFormat::depth_m;
-  run(queue, conversion(kernels::DepthReader{picture_of(from)}, glm::dmat4(1), shown, to), to.format.size);
+  kernels::Develop kernel = stages_of(from, glm::dmat4(1), to);
+  kernel.source = kernels::Develop::Source::depth;
+  run(queue, kernel, to.format.size);
+}
+
+/// True if a row ends with a sample past its last pixel, which should repeat that pixel.
+bool overhangs(const ImageFormat& format) {
+  return format.size.width % 2 == 1 && layout_of(describe(format.pixels)) >= Layout::uyvy;
+}
+
+/// Where each of the target's components can be copied from, if none needs arithmetic.
+std::optional<std::array<cpu::Origin, 4>> origins_of(const ImageFormat& from, const ImageFormat& to) {
+  const PixelFormatInfo& source = describe(from.pixels);
+  const PixelFormatInfo& target = describe(to.pixels);
+  if (source.bytes != target.bytes || source.bits != target.bits || source.shift != target.shift) return {};
+  if (overhangs(to)) return {};
+  const Resampling across = resampling_of(from, to, 0), down = resampling_of(from, to, 1);
+  const bool takes_mean =
+      target.bytes == 1 && target.chroma_shift_y > source.chroma_shift_y && down.down.before == 0;
+  const bool has_chroma = source.model != ColourModel::grey && target.model != ColourModel::grey;
+  if (has_chroma && (across.moves || (down.moves && !takes_mean))) return {};
+
+  const kernels::Affine map = narrowed(codes_from_signal(to) * signal_from_stored(from));
+  std::array<cpu::Origin, 4> origins;
+  origins[3] = {source.has_alpha() ? 3 : -1, static_cast<double>(target.full_scale())};
+  for (int i = 0; i < std::min(target.component_count, 3); ++i) {
+    const float* row = map.rows[channel_of(target, i)];
+    origins.at(i).code = row[3];
+    for (int j = 0; j < std::min(source.component_count, 3); ++j) {
+      const float factor = row[channel_of(source, j)] * static_cast<float>(1 << source.shift);
+      if (factor == 0) continue;
+      if (factor != 1 || row[3] != 0) return {};
+      origins.at(i).component = j;
+    }
+  }
+  return origins;
 }
 
 /// True if each channel is only scaled and offset.
@@ -199,40 +234,77 @@ bool keeps_channels_apart(const kernels::Affine& map) {
   return true;
 }
 
+kernels::Repack repack_of(const kernels::Develop& stages, float chroma_factor) {
+  const auto& rows = stages.write.codes_from_pixels.rows;
+  return {.from = stages.read.picture,
+          .to = stages.write.picture,
+          .down = stages.read.down,
+          .luma = {rows[0][0], rows[0][3]},
+          .chroma = {chroma_factor, rows[1][3]}};
+}
+
+kernels::Decode decode_of(const kernels::Develop& stages) {
+  const auto& rows = stages.write.codes_from_pixels.rows;
+  const int first = rows[0][1] == 0 ? 2 : 1, last = 3 - first;
+  // In the terms of kernels::Byte.
+  const float mid_grey = stages.write.codes_from_pixels.channel<float>(0, {128, 128, 128}) / 512;
+  const auto factor = [&](int row, int column) { return rows[row][column] / 4; };
+  kernels::Picture from = stages.read.picture;
+  std::swap(from.planes[1], from.planes[first]);
+  std::swap(from.strides[1], from.strides[first]);
+  return {{.reach = stages.reach},
+          from,
+          stages.write.picture,
+          stages.read.across,
+          stages.read.down,
+          first == 2,
+          {factor(0, 0), mid_grey},
+          {factor(0, first), factor(2, last)},
+          {factor(1, first), factor(1, last)}};
+}
+
+/// Takes the quickest kernel that has all the stages needed.
 void convert_picture(Queue& queue, const ImageView& from, ImageView to) {
   const bool same_light = !changes_light(from.format, to.format);
   const bool luma_alone = same_light && describe(from.format.pixels).model == ColourModel::yuv &&
                           describe(to.format.pixels).model == ColourModel::grey;
   if (luma_alone) to.format.colour.matrix = from.format.colour.matrix;
-
-  const Resampling across = resampling_of(from.format, to.format, 0);
-  const Resampling down = resampling_of(from.format, to.format, 1);
-  auto kernel = conversion(kernels::PictureReader{picture_of(from), across.up, down.up},
-                           signal_from_stored(from.format), from.format, to);
-  kernels::Picture& source = kernel.read.picture;
-  const kernels::Picture& target = kernel.write.picture;
-  const kernels::Affine& map = kernel.write.codes_from_pixels;
-
-  if (same_light && from.format.pixels == to.format.pixels && !across.moves && !down.moves &&
-      codes_from_signal(from.format) == codes_from_signal(to.format)) {
-    queue.copy(from, to);
-  } else if (same_light && source.subsampled() && target.subsampled() && !across.moves &&
-             down.down.before == 0 && keeps_channels_apart(map)) {
-    run(queue,
-        kernels::Repack{.from = source,
-                        .to = target,
-                        .down = down.up,
-                        .luma = {map.rows[0][0], map.rows[0][3]},
-                        .chroma = {map.rows[1][1], map.rows[1][3]}},
-        to.format.size);
-  } else {
-    if (luma_alone && source.layout < Layout::uyvy) {
-      source.layout = Layout::planes;
-      source.channels = 1;
-    }
-    if (source.subsampled() && across.moves) ++kernel.reach;
-    run(queue, kernel, to.format.size);
+  if (const auto origins = same_light ? origins_of(from.format, to.format) : std::nullopt) {
+    if (queue.backend() != Backend::cuda) return cpu::rearrange(from, to, *origins);
+    if (from.format.pixels == to.format.pixels) return queue.copy(from, to);
   }
+
+  kernels::Develop stages = stages_of(from, signal_from_stored(from.format), to);
+  const Size size = to.format.size;
+  kernels::Picture& source = stages.read.picture;
+  const kernels::Picture& target = stages.write.picture;
+  const kernels::Affine& map = stages.write.codes_from_pixels;
+  const bool halves_odd_width = size.width % 2 == 1 && target.subsampled() && !source.subsampled();
+  if (!same_light || stages.write.down.looks_back || halves_odd_width || overhangs(to.format))
+    return run(queue, stages, size);
+  if (target.subsampled() && source.channels == 1 && source.sample_bytes < 4) {
+    // Grey stands in for its own chroma, which a factor of zero then makes neutral.
+    source = {.planes = {source.planes[0], source.planes[0], source.planes[0]},
+              .strides = {source.strides[0]},
+              .layout = Layout::chroma_planes,
+              .sample_bytes = source.sample_bytes,
+              .chroma_shift_y = 1};
+    return run(queue, repack_of(stages, 0), size);
+  }
+  if (source.subsampled() && target.subsampled() && stages.reach == 0 && keeps_channels_apart(map)) {
+    return run(queue, repack_of(stages, map.rows[1][1]), size);
+  }
+  const bool luma_plane = source.layout == Layout::chroma_planes || source.layout == Layout::chroma_pairs;
+  const bool packed_rgb = target.layout == Layout::packed3 || target.layout == Layout::packed4;
+  if (luma_plane && packed_rgb && source.sample_bytes == 1 && target.sample_bytes == 1) {
+    return run(queue, decode_of(stages), size);
+  }
+  if (luma_alone && source.layout < Layout::uyvy) {
+    source.layout = Layout::planes;
+    source.channels = 1;
+    stages.reach = 0;
+  }
+  run(queue, kernels::Convert{{.reach = stages.reach}, stages.read, stages.write}, size);
 }
 
 }  // namespace

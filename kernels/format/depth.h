@@ -41,12 +41,11 @@ template <class Strip>
 SEAMLINE_INLINE void read_depth(const Strip& strip, const Picture& picture, int y, Pixels<Strip>& pixels) {
   using Float = typename Strip::Float;
   const auto read = [&]<class Sample>(Sample, const auto& millimetres) {
-    repeat<2>([&](int row) {
-      const typename Strip::template Row<Sample, 2, Edge::repeat_pixel> samples(
-          strip, picture.row(0, within<Edge::repeat_pixel>(2 * y + row, strip.height)));
+    const RowPair<Strip, Sample, 2> rows(strip, picture, 0, y);
+    in_turn<2>([&](int row) {
       strip.each([&](int group) {
         repeat<2>([&](int column) {
-          pixels.at[row][column][0][group] = millimetres(samples[group][column], group);
+          pixels.at[row][column][0][group] = millimetres(rows(row, group)[column], group);
         });
       });
     });
@@ -65,28 +64,24 @@ SEAMLINE_INLINE void read_depth(const Strip& strip, const Picture& picture, int 
   }
 }
 
-/// Shows depth as grey from 0 to 1: half-way at kMidGrey, and black where it is invalid.
-struct DepthReader {
-  static constexpr int kCellsPerThread = 2;
-  static constexpr float kMidGrey = 2000;
-  Picture picture;
-
-  template <class Strip>
-  SEAMLINE_INLINE void operator()(const Strip& strip, int y, Pixels<Strip>& pixels) const {
-    using Float = typename Strip::Float;
-    read_depth(strip, picture, y, pixels);
+/// As grey from 0 to 1: half-way at 2 m, and black where it is invalid.
+template <class Strip>
+SEAMLINE_INLINE void show_depth(const Strip& strip, const Picture& picture, int y, Pixels<Strip>& pixels) {
+  using Float = typename Strip::Float;
+  constexpr float kMidGrey = 2000;
+  read_depth(strip, picture, y, pixels);
+  in_turn<4>([&](int i) {
     strip.each([&](int group) {
-      repeat<4>([&](int i) {
-        const Float depth = pixels.at[i / 2][i % 2][0][group];
-        const Float grey = choose(depth < 0.0F, Float(0.0F), kMidGrey / (depth + kMidGrey));
-        pixels.set_colour(i / 2, i % 2, group, {grey, grey, grey});
-      });
+      const Float depth = pixels.at[i / 2][i % 2][0][group];
+      const Float grey = choose(depth < 0.0F, Float(0.0F), kMidGrey / (depth + kMidGrey));
+      pixels.set_colour(i / 2, i % 2, group, {grey, grey, grey});
     });
-  }
-};
+  });
+}
 
 struct ConvertDepth : StripKernel {
-  static constexpr int kCellsPerThread = 4;
+  static constexpr int kCellsPerThread = 2;
+  static constexpr bool kNeedsEdges = true;
   Picture from, to;
 
   template <class Strip>
@@ -96,7 +91,7 @@ struct ConvertDepth : StripKernel {
     read_depth(strip, from, strip.y, pixels);
 
     const auto write = [&]<class Sample>(Sample, float invalid, const auto& code) {
-      repeat<2>([&](int row) {
+      in_turn<2>([&](int row) {
         strip.template write<Sample>(to.row(0, 2 * strip.y + row), to.codes, [&](int group) {
           Samples<Float, 2> cell;
           repeat<2>([&](int column) {
@@ -109,11 +104,12 @@ struct ConvertDepth : StripKernel {
     };
     if (to.sample_bytes == 4)
       return write(float{}, kInfinity, [](const Float& depth) { return depth / 1000.0F; });
-    if (to.sample_bytes == 2) return write(std::uint16_t{}, 0, [](const Float& depth) { return depth; });
+    if (to.sample_bytes == 2)
+      return write(std::uint16_t{}, 0, [](const Float& depth) { return lesser(depth, Float(65535.0F)); });
 
     const auto whole = [](const Float& depth) { return nearest_whole(clamped(depth, 0, kMaxFoldedDepth)); };
     write(std::uint8_t{}, kInvalidLuma, [&](const Float& depth) { return quotient(whole(depth), 256); });
-    repeat<2>([&](int channel) {
+    in_turn<2>([&](int channel) {
       strip.template write<std::uint8_t>(to.row(1 + channel, strip.y), to.codes, [&](int group) {
         Float sum = 0.0F, count = 0.0F;
         repeat<4>([&](int i) {

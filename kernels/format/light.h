@@ -14,7 +14,7 @@ SEAMLINE_INLINE float binary_log(float value) {
 #endif
 }
 SEAMLINE_INLINE float binary_exp(float value) {
-  return exp2f(lesser(value, 100.0F));
+  return exp2f(value);
 }
 
 /// A base below 1e-30 counts as that.
@@ -29,9 +29,12 @@ inline constexpr float kPeakLight = 1000 / kReferenceWhiteNits;
 
 /// IEC 61966-2-1, which is how a computer shows SDR and how tools take it to linear light.
 struct Srgb {
+  static constexpr float kMaxSignal = 8;  ///< Floats may pass white.
+
   template <class Float>
   static SEAMLINE_INLINE Float light(const Float& signal) {
-    return choose(signal > 0.04045F, power((signal + 0.055F) * (1 / 1.055F), 2.4F), signal * (1 / 12.92F));
+    return choose(signal > 0.04045F, power((lesser(signal, Float(kMaxSignal)) + 0.055F) * (1 / 1.055F), 2.4F),
+                  signal * (1 / 12.92F));
   }
   template <class Float>
   static SEAMLINE_INLINE Float signal(const Float& light) {
@@ -102,7 +105,8 @@ SEAMLINE_INLINE Vec3<Float> tone_mapped(const Vec3<Float>& light) {
   const Float fade = clamped((luminance(light) - 1.0F) * (1 / (kPeakLight - 1)), 0, 1);
   const Float scale = mapped / brightest;
   return for_channels(light, [&](const Float& channel) {
-    return mixed<Float>(greater(channel, Float(0.0F)) * scale, mapped, fade * fade);
+    const Float own = greater(channel, Float(0.0F)) * scale;
+    return own + (mapped - own) * (fade * fade);
   });
 }
 
@@ -122,9 +126,10 @@ struct Relight {
     using Float = typename Strip::Float;
     using Colour = Vec3<Float>;
     const auto apply = [&](const auto& step) {
-      strip.each([&](int group) {
-        repeat<4>(
-            [&](int i) { pixels.set_colour(i / 2, i % 2, group, step(pixels.colour(i / 2, i % 2, group))); });
+      in_turn<4>([&](int i) {
+        strip.each([&](int group) {
+          pixels.set_colour(i / 2, i % 2, group, step(pixels.colour(i / 2, i % 2, group)));
+        });
       });
     };
     const auto decode = [&]<class Law>(Law) {

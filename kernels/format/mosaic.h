@@ -12,62 +12,61 @@ namespace seamline::kernels {
 
 /// Works on one phase, with channel 0 at the top left of each cell and channel 2 at the bottom right. The
 /// other phases are that one upside down, with red and blue exchanged, or both.
-struct MosaicReader {
-  static constexpr int kCellsPerThread = 1;
+struct Demosaic {
   static constexpr int kReach = 4;
 
-  Picture picture;
   bool upside_down = false;
   float black = 0;
   float scales[3]{};  ///< From codes above black to 0..1.
 
   template <class Strip>
-  SEAMLINE_INLINE void operator()(const Strip& strip, int y, Pixels<Strip>& pixels) const {
+  SEAMLINE_INLINE void operator()(const Strip& strip, const Picture& picture, int y,
+                                  Pixels<Strip>& pixels) const {
     using Float = typename Strip::Float;
     // Green is found for the cell's rows and one more each way, and each step before needs more rows.
-    Rows<Strip, 7> raw;
-    Rows<Strip, 2> across;
-    Rows<Strip, 5> down;
-    Rows<Strip, 1> rough_across;
-    Rows<Strip, 4> rough_down;
-    Rows<Strip, 1> difference;
+    Rows<Strip, 7> raw(strip);
+    Rows<Strip, 2> across(strip);
+    Rows<Strip, 5> down(strip);
+    Rows<Strip, 1> rough_across(strip);
+    Rows<Strip, 4> rough_down(strip);
+    Rows<Strip, 1> difference(strip);
 
     if (picture.sample_bytes == 1) {
-      develop<std::uint8_t>(strip, y, raw);
+      develop<std::uint8_t>(strip, picture, y, raw);
     } else {
-      develop<std::uint16_t>(strip, y, raw);
+      develop<std::uint16_t>(strip, picture, y, raw);
     }
 
     const auto estimate = [](int row, int column, const auto& along) {
       const Float other = (along(-1) + along(1) - along(0)) * 0.5F - (along(-2) + along(2)) * 0.25F;
       return is_green(row, column) ? 0.0F - other : other;
     };
-    across.fill(strip, [&](int row, int column, int group) {
+    across.fill([&](int row, int column, int group) {
       return estimate(row, column, [&](int step) { return raw(row, column + step, group); });
     });
-    down.fill(strip, [&](int row, int column, int group) {
+    down.fill([&](int row, int column, int group) {
       return estimate(row, column, [&](int step) { return raw(row + step, column, group); });
     });
 
     // Roughness is the change of an estimate along its direction, summed over three pixels beside it.
-    Rows<Strip, 2> change_across;
-    Rows<Strip, 4> change_down;
-    change_across.fill(strip, [&](int row, int column, int group) {
+    Rows<Strip, 2> change_across(strip);
+    Rows<Strip, 4> change_down(strip);
+    change_across.fill([&](int row, int column, int group) {
       return magnitude(across(row, column + 1, group) - across(row, column - 1, group));
     });
-    change_down.fill(strip, [&](int row, int column, int group) {
+    change_down.fill([&](int row, int column, int group) {
       return magnitude(down(row + 1, column, group) - down(row - 1, column, group));
     });
-    rough_across.fill(strip, [&](int row, int column, int group) {
+    rough_across.fill([&](int row, int column, int group) {
       return change_across(row - 1, column, group) + change_across(row, column, group) +
              change_across(row + 1, column, group);
     });
-    rough_down.fill(strip, [&](int row, int column, int group) {
+    rough_down.fill([&](int row, int column, int group) {
       return change_down(row, column - 1, group) + change_down(row, column, group) +
              change_down(row, column + 1, group);
     });
 
-    difference.fill(strip, [&](int row, int column, int group) {
+    difference.fill([&](int row, int column, int group) {
       if (is_green(row, column)) return Float(0.0F);
       Float sum = 0.0F, total = 0.0F;
       repeat<4>([&](int side) {
@@ -122,15 +121,18 @@ struct MosaicReader {
   template <class Strip, int kMargin>
   struct Rows {
     static constexpr int kCount = 2 + 2 * kMargin;
+    const Strip& strip;
     typename Strip::Line lines[kCount][2];
+
+    SEAMLINE_INLINE explicit Rows(const Strip& owner) : strip(owner) {}
 
     /// Columns 0 and 1 are the cell's own.
     SEAMLINE_INLINE typename Strip::Float operator()(int row, int column, int group) const {
-      return lines[row + kMargin][column & 1].beside(group, column >> 1);
+      return strip.beside(lines[row + kMargin][column & 1], group, column >> 1);
     }
     template <class Value>
-    SEAMLINE_INLINE void fill(const Strip& strip, const Value& value) {
-      repeat<kCount / 2>([&](int pair) {
+    SEAMLINE_INLINE void fill(const Value& value) {
+      in_turn<kCount / 2>([&](int pair) {
         strip.each([&](int group) {
           repeat<4>([&](int i) {
             const int row = 2 * pair + i / 2;
@@ -143,9 +145,10 @@ struct MosaicReader {
 
   /// Clipping after the gains keeps a highlight white where only some channels are saturated.
   template <class Sample, class Strip, int kMargin>
-  SEAMLINE_INLINE void develop(const Strip& strip, int y, Rows<Strip, kMargin>& raw) const {
+  SEAMLINE_INLINE void develop(const Strip& strip, const Picture& picture, int y,
+                               Rows<Strip, kMargin>& raw) const {
     using Float = typename Strip::Float;
-    repeat<2 + 2 * kMargin>([&](int i) {
+    in_turn<2 + 2 * kMargin>([&](int i) {
       const int row = i - kMargin;
       const int source = within<Edge::mirror_pixel>(2 * y + (upside_down ? 1 - row : row), strip.height);
       const typename Strip::template Row<Sample, 2, Edge::mirror_pixel> codes(strip, picture.row(0, source));

@@ -5,11 +5,14 @@
 //
 //   y, height                           Its row of cells, and the picture's height in pixels.
 //   each(visit)                         Calls visit(group), for the kernel's reach on either side too.
-//   Line                                A Float for each group. beside(group, cells) gives each cell the
-//                                       value of one to its right or left, and uses up as much of the reach.
+//   Line                                A Float for each group.
+//   beside(line, group, cells)          Gives each cell the value of one to its right or left, and uses up as
+//                                       much of the reach.
 //   Row<Sample, kCount, kEdge>          Made from the strip and a row's address. row[group] holds the kCount
 //                                       interleaved samples of each cell.
 //   write<Sample>(row, codes, samples)  Stores samples(group), clamped and rounded unless Sample is float.
+//   They
+//                                       must then lie within ±2^31.
 #pragma once
 
 #include <cstdint>
@@ -20,15 +23,27 @@ namespace seamline::kernels {
 
 /// Called as kernel(strip). The extent counts cells. A kernel also sets kCellsPerThread, for CUDA.
 struct StripKernel {
-  static constexpr int kBatchWidth = 1 << 20;
+  static constexpr int kBatchWidth = 1 << 20;  ///< Whole rows.
   static constexpr int kBatchHeight = 8;
+  static constexpr bool kBytesOnly = false;  ///< Its only Sample is Byte.
+  /// If false, the reach is at most one cell, and what follows a row's last pixel in its cell is of no
+  /// consequence. A GPU then reads every row in whole words.
+  static constexpr bool kNeedsEdges = false;
 
   int width = 0, height = 0;  ///< In pixels.
   int reach = 0;              ///< Cells to either side that a result depends on; at most 8.
 };
 
-/// What a row yields past its ends.
-enum class Edge { repeat_cell, repeat_pixel, mirror_pixel };
+/// An 8-bit Sample for lanes that may be fixed-point: they offer only + and *, and hold 15 bits from -1 to
+/// 1. A code is read as (code - 128) / 128, and a value is written as the code 512 * value.
+enum class Byte : std::uint8_t {};
+
+/// What a row yields past its ends. Only a mirror serves a reach of more than one cell.
+enum class Edge {
+  repeat_cell,
+  repeat_pixel,  ///< The last pixel to the right, and the first cell to the left.
+  mirror_pixel,
+};
 
 /// How a whole number is stored.
 struct Codes {
@@ -57,6 +72,17 @@ SEAMLINE_INLINE void repeat(const Visit& visit) {
   for (int i = 0; i < kCount; ++i) visit(i);
 }
 
+/// The same for whole passes over a strip. A CPU keeps the loop, which halves its code.
+template <int kCount, class Visit>
+SEAMLINE_INLINE void in_turn(const Visit& visit) {
+#ifdef __CUDACC__
+  SEAMLINE_UNROLL
+#else
+#pragma GCC unroll 1
+#endif
+  for (int i = 0; i < kCount; ++i) visit(i);
+}
+
 /// The cell or pixel of a row `width` pixels long that stands in for number `index`.
 template <Edge kEdge>
 SEAMLINE_INLINE int within(int index, int width) {
@@ -64,7 +90,8 @@ SEAMLINE_INLINE int within(int index, int width) {
   if (kEdge == Edge::mirror_pixel && last > 0) {
     while (index < 0 || index > last) index = index < 0 ? -index : 2 * last - index;
   }
-  return index < 0 ? 0 : index > last ? last : index;
+  if (index < 0) index = kEdge == Edge::repeat_pixel ? index & 1 : 0;
+  return index > last ? last : index;
 }
 
 /// For magnitudes below 2^22: the sum has no bits left for a fraction.
@@ -85,9 +112,16 @@ SEAMLINE_INLINE Float magnitude(const Float& value) {
   return greater(value, 0.0F - value);
 }
 
+/// Moves one value part of the way to another.
 template <class Float>
-SEAMLINE_INLINE Float mixed(const Float& from, const Float& to, const Float& share) {
-  return from + (to - from) * share;
-}
+struct Mix {
+  Float kept, taken;
+
+  SEAMLINE_INLINE explicit Mix(float share) : kept(1 - share), taken(share) {}
+  template <class Value>
+  SEAMLINE_INLINE Value operator()(const Value& from, const Value& to) const {
+    return from * kept + to * taken;
+  }
+};
 
 }  // namespace seamline::kernels

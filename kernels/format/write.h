@@ -12,7 +12,7 @@ SEAMLINE_INLINE void write_subsampled(const Strip& strip, const Picture& picture
                                       const Chroma& chroma) {
   using Float = typename Strip::Float;
   with_subsampled_storage(picture, [&]<class Store>(Store) {
-    repeat<2>([&](int row) {
+    in_turn<2>([&](int row) {
       const auto write = [&](int plane, int y, const auto& samples) {
         strip.template write<typename Store::Sample>(picture.row(plane, y), picture.codes, samples);
       };
@@ -36,7 +36,7 @@ SEAMLINE_INLINE void write_subsampled(const Strip& strip, const Picture& picture
             return Samples<Float, 2>{chroma(row, 0, group), chroma(row, 1, group)};
           });
         } else {
-          repeat<2>([&](int channel) {
+          in_turn<2>([&](int channel) {
             write(1 + channel, chroma_y,
                   [&](int group) { return Samples<Float, 1>{chroma(row, channel, group)}; });
           });
@@ -58,6 +58,8 @@ SEAMLINE_INLINE Vec2<Float> pack_rgb210(const Vec3<Float>& colour, const Float& 
 /// The weights with which the pixel before a cell, and the cell's two, make its chroma.
 struct ChromaWeights {
   float before = 0, first = 0.5F, second = 0.5F;
+  bool looks_back = before != 0;
+  float second_share = second / (first + second);  ///< Of the cell's own part.
 };
 
 struct PictureWriter {
@@ -66,23 +68,23 @@ struct PictureWriter {
   float alpha_scale = 0;  ///< Zero if the pixels have no alpha.
   ChromaWeights across, down;
 
-  /// `above` is the chroma of the row above the strip, and is needed only if down.before is not zero.
+  /// `above` is the chroma of the row above the strip, if down.looks_back.
   template <class Strip>
   SEAMLINE_INLINE void operator()(const Strip& strip, const Pixels<Strip>& pixels,
-                                  const typename Strip::Line (&above)[2]) const {
+                                  const typename Strip::Line* above = nullptr) const {
     if (!picture.subsampled()) return write_full(strip, pixels);
 
     typename Strip::Line chroma[2][2];
-    repeat<2>([&](int row) { subsample(strip, pixels, row, chroma[row]); });
-    if (picture.chroma_shift_y == 1) {
-      strip.each([&](int group) {
-        repeat<2>([&](int i) {
-          auto& sum = chroma[0][i][group];
-          const auto own = sum;
-          sum = own * down.first + chroma[1][i][group] * down.second;
-          if (down.before != 0) sum = sum + (strip.y == 0 ? own : above[i][group]) * down.before;
+    if (picture.chroma_shift_y == 0) {
+      in_turn<2>([&](int row) { subsample(strip, pixels, row, chroma[row]); });
+    } else {
+      subsample_both_rows(strip, pixels, chroma[0]);
+      if (above != nullptr && down.looks_back) {
+        const Mix<typename Strip::Float> with_above(down.before);
+        strip.each([&](int group) {
+          repeat<2>([&](int i) { chroma[0][i][group] = with_above(chroma[0][i][group], above[i][group]); });
         });
-      });
+      }
     }
     write_subsampled(
         strip, picture,
@@ -96,43 +98,71 @@ struct PictureWriter {
   template <class Strip>
   SEAMLINE_INLINE void subsample(const Strip& strip, const Pixels<Strip>& pixels, int row,
                                  typename Strip::Line (&chroma)[2]) const {
+    narrow(strip, pixels.at[row][0], pixels.at[row][1], chroma);
+  }
+
+ private:
+  template <class Strip>
+  SEAMLINE_INLINE void subsample_both_rows(const Strip& strip, const Pixels<Strip>& pixels,
+                                           typename Strip::Line (&chroma)[2]) const {
+    typename Strip::Line columns[2][3];
+    const Mix<typename Strip::Float> mix(down.second_share);
+    in_turn<6>([&](int i) {
+      strip.each([&](int group) {
+        columns[i / 3][i % 3][group] =
+            mix(pixels.at[0][i / 3][i % 3][group], pixels.at[1][i / 3][i % 3][group]);
+      });
+    });
+    narrow(strip, columns[0], columns[1], chroma);
+  }
+
+  /// From the three channels of each cell's two columns to its chroma codes.
+  template <class Strip, class Line>
+  SEAMLINE_INLINE void narrow(const Strip& strip, const Line* first, const Line* second,
+                              Line (&chroma)[2]) const {
     using Float = typename Strip::Float;
     strip.each([&](int group) {
       const auto filtered = [&](int channel) {
-        const auto& second = pixels.at[row][1][channel];
-        const Float own = pixels.at[row][0][channel][group] * across.first + second[group] * across.second;
-        return across.before == 0 ? own : own + second.beside(group, -1) * across.before;
+        const Float own = first[channel][group] * across.first + second[channel][group] * across.second;
+        return across.looks_back ? own + strip.beside(second[channel], group, -1) * across.before : own;
       };
       const Vec3<Float> colour{filtered(0), filtered(1), filtered(2)};
       repeat<2>([&](int i) { chroma[i][group] = codes_from_pixels.channel(1 + i, colour); });
     });
   }
 
- private:
   template <class Strip>
   SEAMLINE_INLINE void write_full(const Strip& strip, const Pixels<Strip>& pixels) const {
     using Float = typename Strip::Float;
+    const bool opaque = alpha_scale == 0;
     with_full_storage(picture, [&]<class Store>(Store) {
-      repeat<2>([&](int row) {
+      in_turn<2>([&](int row) {
         const auto write = [&](int plane, Codes codes, const auto& samples) {
           strip.template write<typename Store::Sample>(picture.row(plane, 2 * strip.y + row), codes, samples);
         };
         const auto code = [&](int column, int channel, int group) -> Float {
-          if (channel < 3) return codes_from_pixels.channel(channel, pixels.colour(row, column, group));
-          return alpha_scale == 0 ? Float(picture.codes.top) : pixels.at[row][column][3][group] * alpha_scale;
+          return codes_from_pixels.channel(channel, pixels.colour(row, column, group));
+        };
+        const auto alpha = [&](int column, int group) -> Float {
+          return opaque ? Float(picture.codes.top) : pixels.at[row][column][3][group] * alpha_scale;
         };
         if constexpr (Store::kLayout == Layout::planes) {
-          repeat<4>([&](int plane) {
+          in_turn<3>([&](int plane) {
             if (plane >= picture.channels) return;
             write(plane, picture.codes, [&](int group) {
               return Samples<Float, 2>{code(0, plane, group), code(1, plane, group)};
             });
           });
+          if constexpr (std::is_same_v<typename Store::Sample, float>) {
+            if (picture.channels < 4) return;
+            write(3, picture.codes, [&](int group) {
+              return Samples<Float, 2>{alpha(0, group), alpha(1, group)};
+            });
+          }
         } else if constexpr (Store::kLayout == Layout::rgb210) {
           write(0, {.top = 65535}, [&](int group) {
             const auto word = [&](int column) {
-              return pack_rgb210(codes_from_pixels(pixels.colour(row, column, group)),
-                                 code(column, 3, group));
+              return pack_rgb210(codes_from_pixels(pixels.colour(row, column, group)), alpha(column, group));
             };
             const Vec2<Float> first = word(0), second = word(1);
             return Samples<Float, 4>{first.x, first.y, second.x, second.y};
@@ -141,7 +171,9 @@ struct PictureWriter {
           constexpr int kStep = Store::kLayout == Layout::packed3 ? 3 : 4;
           write(0, picture.codes, [&](int group) {
             Samples<Float, 2 * kStep> cell;
-            repeat<2 * kStep>([&](int i) { cell[i] = code(i / kStep, i % kStep, group); });
+            repeat<2 * kStep>([&](int i) {
+              cell[i] = i % kStep == 3 ? alpha(i / kStep, group) : code(i / kStep, i % kStep, group);
+            });
             return cell;
           });
         }

@@ -7,3 +7,7 @@ target_link_libraries(seamline-bench PRIVATE seamline_stitch $<TARGET_NAME_IF_EX
 pkg_check_modules(FFmpegPeer REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
 target_sources(seamline-bench PRIVATE pipeline_rows.cpp ffmpeg_peer.cpp hevc_rig.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_jobs PkgConfig::FFmpegPeer)
+
+find_package(TBB REQUIRED)
+target_sources(seamline-bench PRIVATE convert_rows.cpp)
+target_link_libraries(seamline-bench PRIVATE seamline_test_pictures TBB::tbb)

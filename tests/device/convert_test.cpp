@@ -201,6 +201,15 @@ class ConvertTest : public QObject {
     QCOMPARE(*got.view().row(2, 0), 102);
   }
 
+  void an_odd_row_of_pairs_ends_with_its_last_pixel_twice_data() { add_backend_rows(); }
+  void an_odd_row_of_pairs_ends_with_its_last_pixel_twice() {
+    FETCH_DEVICE(device);
+    for (const PixelFormat from : {gray8, rgb24, nv12, yuv422p, yuv422p10}) {
+      const Image got = converted(device, noise({{67, 2}, from}, 1), uyvy422);
+      QCOMPARE(code_at(got, 0, 67, 1), code_at(got, 0, 66, 1));
+    }
+  }
+
   void rgb210_has_signed_fields_and_coverage_data() { add_backend_rows(); }
   void rgb210_has_signed_fields_and_coverage() {
     FETCH_DEVICE(device);

@@ -44,6 +44,11 @@ Grid grid_of(const ImageFormat& format, int component, bool down) {
 struct Taps {
   int first;
   Triple weights;
+
+  /// A filter of three taps is mirrored at the start. Otherwise the nearest sample stands in.
+  [[nodiscard]] int place(int tap, int length) const {
+    return std::clamp(weights[2] > 0 ? std::abs(first + tap) : first + tap, 0, length - 1);
+  }
 };
 
 /// Linear interpolation, or for fewer samples the mean over two pixels' width.
@@ -66,8 +71,7 @@ double signal_at(const Image& from, int component, const ImageFormat& to, int sa
   for (int i = 0; i < 9; ++i) {
     const double weight = across.weights.at(i % 3) * down.weights.at(i / 3);
     if (weight == 0) continue;
-    const int column = std::clamp(across.first + i % 3, 0, size.width - 1);
-    const int row = std::clamp(down.first + i / 3, 0, size.height - 1);
+    const int column = across.place(i % 3, size.width), row = down.place(i / 3, size.height);
     if (info.format == PixelFormat::rgb210 && code_at(from, 3, column, row) == 0) continue;
     code += weight * code_at(from, component, column, row);
   }
@@ -115,6 +119,8 @@ Codes exact_conversion(const Image& from, const ImageFormat& to) {
 
 double rounding_error(PixelFormat format) {
   const PixelFormatInfo& info = describe(format);
+  // A CPU decodes to packed 8-bit RGB in fixed point.
+  if (info.model == ColourModel::rgb && info.components[0].step > info.bytes && info.bytes == 1) return 0.56;
   return (info.is_float() ? 0 : 0.501) + 1e-6 * info.full_scale();
 }
 

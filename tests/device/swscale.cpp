@@ -67,10 +67,11 @@ bool swscale_knows(PixelFormat format) {
 std::function<void(const ImageView&, const ImageView&)> swscale(const ImageFormat& from,
                                                                 const ImageFormat& to, SwscaleMode mode,
                                                                 int threads) {
+  av_log_set_level(AV_LOG_ERROR);
   const std::shared_ptr<SwsContext> context(sws_alloc_context(), &sws_freeContext);
   describe_end(context.get(), "src", from, mode);
   describe_end(context.get(), "dst", to, mode);
-  constexpr int kAccurate = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
+  constexpr int kAccurate = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
   av_opt_set_int(context.get(), "sws_flags", mode == SwscaleMode::accurate ? kAccurate : SWS_BICUBIC, 0);
   av_opt_set_int(context.get(), "threads", threads, 0);
   if (sws_init_context(context.get(), nullptr, nullptr) < 0) throw Error("libswscale refuses the conversion");

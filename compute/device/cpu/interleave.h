@@ -2,11 +2,18 @@
 // another, which travel as 32-bit words. Addresses need no alignment.
 #pragma once
 
-#include <cstring>
+#include <concepts>
 #include <type_traits>
 
 #include "compute/device/cpu/lanes.h"
 #include "kernels/format/strip.h"
+
+// Highway has no saturating packs that stay within 128 bits.
+#if HWY_TARGET <= HWY_AVX3
+#define SEAMLINE_X86(name) _mm512_##name
+#elif HWY_TARGET == HWY_AVX2
+#define SEAMLINE_X86(name) _mm256_##name
+#endif
 
 namespace seamline::cpu::SEAMLINE_ISA {
 
@@ -55,7 +62,8 @@ struct Cell {
 };
 
 template <class Sample, int kCount>
-SEAMLINE_INLINE kernels::Samples<Float, kCount> load_cells(const std::uint8_t* from) {
+requires std::is_arithmetic_v<Sample> SEAMLINE_INLINE kernels::Samples<Float, kCount> load_cells(
+    const std::uint8_t* from) {
   using Shape = Cell<Sample, kCount>;
   const auto* address = reinterpret_cast<const std::uint32_t*>(from);
   Words words[Shape::kWords];
@@ -91,23 +99,40 @@ SEAMLINE_INLINE kernels::Samples<Float, kCount> load_cells(const std::uint8_t* f
   return samples;
 }
 
+/// Rounds and clamps kCount samples, and puts them in a word from its low end. The rest of it is undefined.
+template <class Sample, int kCount>
+SEAMLINE_INLINE Words packed_word(const Float* samples, float top) {
+#ifdef SEAMLINE_X86
+  const auto whole = [&](int i) { return SEAMLINE_X86(cvtps_epi32)(samples[i % kCount].raw.raw); };
+  if constexpr (sizeof(Sample) == 1) {
+    const Words bytes{SEAMLINE_X86(packus_epi16)(SEAMLINE_X86(packs_epi32)(whole(0), whole(1)),
+                                                 SEAMLINE_X86(packs_epi32)(whole(2), whole(3)))};
+    return pick_bytes(bytes, repeated(0x0C080400, 0x0D090501, 0x0E0A0602, 0x0F0B0703));
+  } else {
+    const Words halves{SEAMLINE_X86(min_epu16)(SEAMLINE_X86(packus_epi32)(whole(0), whole(1)),
+                                               hn::Set(kU16, static_cast<std::uint16_t>(top)).raw)};
+    return pick_bytes(halves, repeated(0x09080100, 0x0B0A0302, 0x0D0C0504, 0x0F0E0706));
+  }
+#else
+  Words word = hn::Zero(kU32);
+  kernels::repeat<kCount>([&](int i) {
+    const Words code = (kernels::clamped(samples[i], 0, top) + kWholeBits).bits() ^ Float(kWholeBits).bits();
+    word = word | hn::ShiftLeftSame(code, i * 8 * static_cast<int>(sizeof(Sample)));
+  });
+  return word;
+#endif
+}
+
 template <class Sample, int kCount>
 SEAMLINE_INLINE void store_cells(const kernels::Samples<Float, kCount>& samples, kernels::Codes codes,
                                  std::uint8_t* to) {
   using Shape = Cell<Sample, kCount>;
   Words words[Shape::kWords];
-  kernels::repeat<kCount>([&](int i) {
-    Words& word = words[i / Shape::kPerWord];
+  kernels::repeat<Shape::kWords>([&](int i) {
     if constexpr (std::is_same_v<Sample, float>) {
-      word = samples[i].bits();
+      words[i] = samples[i].bits();
     } else {
-      // Whole numbers compare on more of a processor's units than floats do.
-      const auto whole = [](Float value) { return hn::BitCast(kI32, (value + kWholeBits).raw); };
-      const Words code =
-          hn::BitCast(kU32, hn::Min(hn::Max(whole(samples[i]), whole(0.0F)), whole(codes.top)));
-      const int place = i % Shape::kPerWord;
-      word =
-          place == 0 ? code ^ Float(kWholeBits).bits() : word | hn::ShiftLeftSame(code, place * Shape::kBits);
+      words[i] = packed_word<Sample, Shape::kPerWord>(&samples[i * Shape::kPerWord], codes.top);
     }
   });
   if constexpr (sizeof(Sample) == 2 && Shape::kWords == 1)

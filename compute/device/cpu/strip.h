@@ -1,4 +1,4 @@
-// The CPU's strip (kernels/format/strip.h): up to 512 pixels across, so that its lines stay in the
+// The CPU's strip (kernels/format/strip.h): a few hundred cells across, so that its lines stay in the
 // first-level cache from one pass to the next.
 #pragma once
 
@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "compute/device/backend.h"
-#include "compute/device/cpu/interleave.h"
+#include "compute/device/cpu/fraction.h"
 #include "kernels/format/strip.h"
 
 namespace seamline::cpu::SEAMLINE_ISA {
@@ -28,10 +28,15 @@ __attribute__((noinline)) void copy_past_edges(const std::uint8_t* row, int widt
   for (int unit = inside_end; unit < end; ++unit) take(unit, 1);
 }
 
+template <class Lane>
 class Strip {
  public:
-  using Float = SEAMLINE_ISA::Float;
-  static constexpr int kCells = 256;
+  using Float = Lane;
+  static constexpr hn::DFromV<decltype(Lane::raw)> kTag{};
+  using Element = hn::TFromV<decltype(Lane::raw)>;
+  static constexpr int kLanes = hn::MaxLanes(kTag);
+  /// Kernels on bytes have few lines, and are quick enough for the start of a strip to count.
+  static constexpr int kCells = std::is_same_v<Lane, Fraction> ? 2048 : 256;
   static constexpr int kMaxMargin = (8 + kLanes - 1) / kLanes;
   static constexpr int kMaxGroups = kCells / kLanes + 2 * kMaxMargin;
 
@@ -45,7 +50,20 @@ class Strip {
         begin_cell_(begin_cell),
         end_cell_(end_cell),
         own_groups_((end_cell - begin_cell + kLanes - 1) / kLanes),
-        margin_((kernel.reach + kLanes - 1) / kLanes) {}
+        margin_(margin_of(kernel)) {}
+
+  static SEAMLINE_INLINE int margin_of(const kernels::StripKernel& kernel) {
+    return (kernel.reach + kLanes - 1) / kLanes;
+  }
+
+  /// Where the strip that starts at `cell` ends. Those at the picture's edges read from a copy, so they are
+  /// as short as can be.
+  static SEAMLINE_INLINE int end_of(const kernels::StripKernel& kernel, int cell) {
+    const int margin = margin_of(kernel) * kLanes, inner_end = kernel.width / 2 / kLanes * kLanes - margin;
+    const int limit = cell < inner_end ? inner_end : (kernel.width + 1) / 2;
+    const int end = cell < margin ? margin : cell + kCells;
+    return end < limit ? end : limit;
+  }
 
   template <class Visit>
   SEAMLINE_INLINE void each(const Visit& visit) const {
@@ -56,20 +74,21 @@ class Strip {
    public:
     SEAMLINE_INLINE Float& operator[](int group) { return groups_[group + kMaxMargin + 1]; }
     SEAMLINE_INLINE const Float& operator[](int group) const { return groups_[group + kMaxMargin + 1]; }
-    [[nodiscard]] SEAMLINE_INLINE Float beside(int group, int cells) const {
-      return hn::LoadU(kF32, reinterpret_cast<const float*>(&(*this)[group]) + cells);
-    }
 
    private:
     Float groups_[kMaxGroups + 2];
   };
+
+  [[nodiscard]] static SEAMLINE_INLINE Float beside(const Line& line, int group, int cells) {
+    return hn::LoadU(kTag, reinterpret_cast<const Element*>(&line[group]) + cells);
+  }
 
   template <class Sample, int kCount, kernels::Edge kEdge>
   class Row {
    public:
     SEAMLINE_INLINE Row(const Strip& strip, const std::uint8_t* row) {
       const int end_pixel = 2 * (strip.begin_cell_ + (strip.own_groups_ + strip.margin_) * kLanes);
-      if (strip.begin_cell_ >= strip.margin_ && end_pixel <= strip.width_) {
+      if (strip.begin_cell_ >= strip.margin_ * kLanes && end_pixel <= strip.width_) {
         first_ = row + std::ptrdiff_t{strip.begin_cell_} * kCellBytes;
         return;
       }
@@ -82,6 +101,7 @@ class Strip {
     Row(const Row&) = delete;
 
     SEAMLINE_INLINE kernels::Samples<Float, kCount> operator[](int group) const {
+      prefetch<kGroupBytes, false>(first_ + group * kGroupBytes + kReadAhead);
       return load_cells<Sample, kCount>(first_ + group * kGroupBytes);
     }
 
@@ -89,7 +109,7 @@ class Strip {
     static constexpr int kCellBytes = kCount * sizeof(Sample);
     static constexpr std::ptrdiff_t kGroupBytes = std::ptrdiff_t{kCellBytes} * kLanes;
     const std::uint8_t* first_;
-    alignas(64) std::uint8_t copy_[(kMaxGroups + 1) * kGroupBytes];
+    alignas(64) std::uint8_t copy_[(3 * kMaxMargin + 2) * kGroupBytes];
   };
 
   template <class Sample, class Cells>
@@ -97,11 +117,21 @@ class Strip {
     constexpr std::ptrdiff_t kCellBytes = decltype(cells(0))::kSize * sizeof(Sample);
     std::uint8_t* first = row + begin_cell_ * kCellBytes;
     for (int group = 0; group < own_groups_; ++group) {
+      prefetch<kCellBytes * kLanes, true>(first + kCellBytes * group * kLanes + kWriteAhead);
       store_cells<Sample>(cells(group), codes, first + kCellBytes * group * kLanes);
     }
   }
 
  private:
+  // Passes take turns among many rows, which the processor's own prefetching follows badly.
+  static constexpr int kReadAhead = 512, kWriteAhead = 2048;
+
+  template <int kBytes, bool kToWrite>
+  static SEAMLINE_INLINE void prefetch(const std::uint8_t* first) {
+    kernels::repeat<(kBytes + 63) / 64>(
+        [&](int line) { __builtin_prefetch(first + std::ptrdiff_t{64} * line, kToWrite); });
+  }
+
   int width_, reach_, begin_cell_, end_cell_, own_groups_;
   int margin_;  ///< Groups on either side that are read but not written.
 };
@@ -110,9 +140,12 @@ template <std::derived_from<kernels::StripKernel> Kernel>
 __attribute__((flatten)) void walk(const Kernel& shared, const Work& work) {
   // A store of bytes might change `shared` for all the compiler knows, but not a copy.
   const Kernel kernel = shared;
+  using Own = Strip<std::conditional_t<Kernel::kBytesOnly, Fraction, Float>>;
   for (int y = work.begin_y; y < work.end_y; ++y) {
-    for (int x = work.begin_x; x < work.end_x; x += Strip::kCells) {
-      kernel(Strip(kernel, x, x + Strip::kCells < work.end_x ? x + Strip::kCells : work.end_x, y));
+    for (int x = 0; x < work.extent.width;) {
+      const int end = Own::end_of(kernel, x);
+      kernel(Own(kernel, x, end, y));
+      x = end;
     }
   }
 }
@@ -130,9 +163,9 @@ SEAMLINE_INLINE Float binary_log(Float value) {
          t * (2.88539008F + square * (0.96179669F + square * (0.57707802F + square * 0.42623F)));
 }
 
-/// The argument is held within ±100.
+/// For arguments below 127; those below -100 count as that.
 SEAMLINE_INLINE Float binary_exp(Float value) {
-  const Float bounded = kernels::clamped(value, -100, 100), whole = kernels::nearest_whole(bounded);
+  const Float bounded = greater(value, -100.0F), whole = kernels::nearest_whole(bounded);
   const Float x = (bounded - whole) * 0.69314718F;
   const Float series =
       1.0F + x * (1.0F + x * (0.5F + x * (1.0F / 6 + x * (1.0F / 24 + x * (1.0F / 120 + x * (1.0F / 720))))));

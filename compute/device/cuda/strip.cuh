@@ -55,8 +55,24 @@ struct SampleWords {
   __device__ __forceinline__ float get(int i) const {
     const unsigned word = words[i / kPerWord], place = i % kPerWord;
     if constexpr (std::is_same_v<Sample, float>) return __uint_as_float(word);
-    const unsigned selector = sizeof(Sample) == 1 ? 0x7440 + place : 0x7410 + 0x22 * place;
+    const unsigned selector = sizeof(Sample) == 1 ? 0x7640 + place : 0x7610 + 0x22 * place;
+    if constexpr (std::is_same_v<Sample, kernels::Byte>) {
+      constexpr unsigned kFractionBits = 0x47800000;  // 2^16, whose low bits count in 128ths.
+      return __uint_as_float(__byte_perm(word, kFractionBits, selector)) - 65537;
+    }
     return __uint_as_float(__byte_perm(word, kWholeBits, selector)) - __uint_as_float(kWholeBits);
+  }
+  /// What set() takes for a value.
+  static __device__ __forceinline__ unsigned code(float value, float top) {
+    const float whole = __uint_as_float(kWholeBits);
+    if constexpr (std::is_same_v<Sample, float>) {
+      return __float_as_uint(value);
+    } else if constexpr (std::is_same_v<Sample, kernels::Byte>) {
+      return __float_as_uint(__saturatef(value * (512.0F / 255)) * 255 + whole);
+    } else {
+      // This clamp is free, where a minimum and a maximum run at half speed.
+      return __float_as_uint(__saturatef(value * (1 / top)) * top + whole);
+    }
   }
   /// Takes the low bits. A word's samples must be set in order.
   __device__ __forceinline__ void set(int i, unsigned bits) {
@@ -68,12 +84,12 @@ struct SampleWords {
   }
 };
 
-template <int kCells>
+template <int kCells, bool kNeedsEdges>
 struct Strip {
   using Float = float;
   int y, height, width;
   int first_cell;
-  bool inside;  ///< All its pixels lie in the picture.
+  bool inside;  ///< Its cells can be read as they lie.
   bool written;
 
   template <class Visit>
@@ -81,27 +97,31 @@ struct Strip {
     kernels::repeat<kCells>(visit);
   }
 
-  struct Line : kernels::Samples<float, kCells> {
-    __device__ __forceinline__ float beside(int group, int cells) const {
-      const int place = (group + cells) & (kCells - 1);
-      const int threads = (group + cells - place) / kCells;
-      const float value = (*this)[place];
-      if (threads == 0) return value;
-      return threads > 0 ? __shfl_down_sync(~0U, value, threads) : __shfl_up_sync(~0U, value, -threads);
-    }
-  };
+  using Line = kernels::Samples<float, kCells>;
+
+  __device__ __forceinline__ float beside(const Line& line, int group, int cells) const {
+    const int place = (group + cells) & (kCells - 1);
+    const int threads = (group + cells - place) / kCells;
+    float value = line[place];
+    if (threads > 0) value = __shfl_down_sync(~0U, value, threads);
+    if (threads < 0) value = __shfl_up_sync(~0U, value, -threads);
+    if (kNeedsEdges) return value;
+    const bool outside = cells < 0 ? group == 0 && first_cell == 0 : 2 * (first_cell + group + 1) >= width;
+    return outside ? line[group] : value;
+  }
 
   template <class Sample, int kCount, kernels::Edge kEdge>
   class Row {
    public:
     __device__ __forceinline__ Row(const Strip& strip, const std::uint8_t* row) {
-      if (strip.inside) {
-        samples_.load(row + strip.first_cell * kCount * static_cast<int>(sizeof(Sample)));
+      if (!kNeedsEdges || strip.inside) {
+        samples_.load(row + static_cast<unsigned>(strip.first_cell * kCount * sizeof(Sample)));
         return;
       }
       constexpr int kUnits = kEdge == kernels::Edge::repeat_cell ? 1 : 2;
       constexpr int kPerUnit = kCount / kUnits;
-      using Bits = std::conditional_t<sizeof(Sample) == 4, unsigned, Sample>;
+      using Bits = std::conditional_t<sizeof(Sample) == 4, unsigned,
+                                      std::conditional_t<sizeof(Sample) == 2, std::uint16_t, std::uint8_t>>;
       kernels::repeat<kCells * kCount>([&](int i) {
         const int unit = kernels::within<kEdge>(strip.first_cell * kUnits + i / kPerUnit, strip.width);
         samples_.set(i, __ldg(reinterpret_cast<const Bits*>(row) + unit * kPerUnit + i % kPerUnit));
@@ -122,16 +142,15 @@ struct Strip {
   __device__ __forceinline__ void write(std::uint8_t* row, kernels::Codes codes, const Cells& cells) const {
     constexpr int kCount = decltype(cells(0))::kSize;
     SampleWords<Sample, kCells * kCount> samples;
-    const float whole = __uint_as_float(samples.kWholeBits);
     each([&](int group) {
       const auto cell = cells(group);
-      kernels::repeat<kCount>([&](int i) {
-        const unsigned bits = __float_as_uint(
-            std::is_same_v<Sample, float> ? cell[i] : kernels::clamped(cell[i], 0, codes.top) + whole);
-        samples.set(group * kCount + i, sizeof(Sample) == 2 && kCount <= 2 ? bits << codes.shift : bits);
-      });
+      kernels::repeat<kCount>(
+          [&](int i) { samples.set(group * kCount + i, samples.code(cell[i], codes.top)); });
     });
-    if (written) samples.store(row + first_cell * kCount * static_cast<int>(sizeof(Sample)));
+    if constexpr (sizeof(Sample) == 2 && kCount <= 2) {
+      for (unsigned& word : samples.words) word <<= codes.shift;
+    }
+    if (written) samples.store(row + static_cast<unsigned>(first_cell * kCount * sizeof(Sample)));
   }
 };
 
@@ -144,11 +163,12 @@ __global__ void __launch_bounds__(kWarp* kStripsPerBlock)
   if (2 * y >= kernel.height) return;
   const int own = kWarp - 2 * margin, place = static_cast<int>(threadIdx.x) - margin;
   const int cell = (static_cast<int>(blockIdx.x) * own + place) * kCells;
-  // Threads past the reach have nothing to give, so they take the quick way through any cells.
-  const bool idle = 2 * (cell - kernel.reach) >= kernel.width;
-  kernel(Strip<kCells>{y, kernel.height, kernel.width, idle ? 0 : cell,
-                       idle || (cell >= 0 && 2 * (cell + kCells) <= kernel.width),
-                       place >= 0 && place < own && 2 * cell < kernel.width});
+  const bool in_picture = cell >= 0 && 2 * cell < kernel.width;
+  // Threads with nothing to give take the quick way through any cells.
+  const bool idle = Kernel::kNeedsEdges ? 2 * (cell - kernel.reach) >= kernel.width : !in_picture;
+  kernel(Strip<kCells, Kernel::kNeedsEdges>{y, kernel.height, kernel.width, idle ? 0 : cell,
+                                            idle || (cell >= 0 && 2 * (cell + kCells) <= kernel.width),
+                                            in_picture && place >= 0 && place < own});
 }
 
 template <std::derived_from<kernels::StripKernel> Kernel>

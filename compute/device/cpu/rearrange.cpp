@@ -1,0 +1,164 @@
+// A target row is a repeating pattern of 16-byte blocks, each picked from a few 16-byte windows on the
+// source's rows. Wider vectors gain nothing, as memory sets the pace.
+#include "compute/device/cpu/rearrange.h"
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <bit>
+#include <cassert>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include "compute/device/cpu/cpu_device.h"
+
+namespace seamline::cpu {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int kBlockBytes = 16;
+constexpr int kMaxWindows = 4;
+constexpr int kMaxBlocks = 3;  // Pixels of three samples repeat after three blocks.
+constexpr int kBatchRows = 32;
+using Bytes = std::array<std::uint8_t, kBlockBytes>;
+
+struct Window {
+  Plane source;
+  std::ptrdiff_t step = 0;  ///< Bytes from one repeat to the next; zero while it is spare.
+  Bytes picks{};            ///< For each byte of the block, its place in the window.
+};
+
+/// How to make one plane of the target.
+struct Pattern {
+  Plane target;
+  int row_bytes = 0;
+  int blocks = 1;
+  int windows = 0;    ///< The most that any block needs.
+  int shift_y = 0;    ///< 1 if it has half as many rows as the picture.
+  bool mean = false;  ///< Each row is the mean of two of the source's.
+  bool plain = true;  ///< Every byte keeps its place in the row.
+  Window from[kMaxBlocks][kMaxWindows];
+  Bytes constants[kMaxBlocks]{};
+
+  /// A spare window reads from `anywhere`, and gives zeros.
+  explicit Pattern(const Plane& anywhere) {
+    constexpr std::uint8_t kNone = 0x80;
+    for (auto& block : from) {
+      for (Window& window : block) {
+        window.source.data = anywhere.data;
+        window.picks.fill(kNone);
+      }
+    }
+  }
+
+  /// Makes `byte` come from `offset` bytes into the pattern of a source plane.
+  void pick(int byte, Plane source, int offset, int step) {
+    source.data += offset - offset % kBlockBytes;
+    Window* block = from[byte / kBlockBytes];
+    int i = 0;
+    while (i < kMaxWindows && block[i].step != 0 && block[i].source.data != source.data) ++i;
+    assert(i < kMaxWindows);
+    block[i].source = source;
+    block[i].step = step;
+    block[i].picks.at(byte % kBlockBytes) = offset % kBlockBytes;
+    windows = std::max(windows, i + 1);
+    plain &= !mean && i == 0 && offset == byte && step == blocks * kBlockBytes;
+  }
+};
+
+template <int kBlocks, int kWindows, bool kMean = false>
+void fill_row(const Pattern& pattern, std::ptrdiff_t row, int height) {
+  constexpr hn::Full128<std::uint8_t> kTag;
+  constexpr int kCount = kBlocks * kWindows;
+  const std::uint8_t* sources[kCount];
+  std::ptrdiff_t steps[kCount], below[kCount];
+  hn::Vec128<std::uint8_t> picks[kCount], constants[kBlocks];
+  for (int i = 0; i < kCount; ++i) {
+    const Window& window = pattern.from[i / kWindows][i % kWindows];
+    sources[i] = window.source.data + (kMean ? 2 * row : row) * window.source.stride;
+    steps[i] = window.step;
+    below[i] = 2 * row + 1 < height ? window.source.stride : 0;
+    picks[i] = hn::LoadU(kTag, window.picks.data());
+    constants[i / kWindows] = hn::LoadU(kTag, pattern.constants[i / kWindows].data());
+  }
+  std::uint8_t* target = pattern.target.data + row * pattern.target.stride;
+  for (const std::uint8_t* end = target + pattern.row_bytes; target < end;) {
+    for (int block = 0; block < kBlocks; ++block, target += kBlockBytes) {
+      auto bytes = constants[block];
+      for (int i = block * kWindows; i < (block + 1) * kWindows; ++i) {
+        auto window = hn::LoadU(kTag, sources[i]);
+        if (kMean) window = hn::AverageRound(window, hn::LoadU(kTag, sources[i] + below[i]));
+        bytes = hn::Or(bytes, hn::TableLookupBytesOr0(window, picks[i]));
+        sources[i] += steps[i];
+      }
+      hn::StoreU(bytes, kTag, target);
+    }
+  }
+}
+
+void copy_rows(const Pattern& pattern, std::ptrdiff_t begin, std::ptrdiff_t end) {
+  const Plane &from = pattern.from[0][0].source, &to = pattern.target;
+  // Long copies are quicker, so padding goes along where it can.
+  const std::ptrdiff_t together = from.stride == to.stride ? end - begin : 1;
+  for (std::ptrdiff_t row = begin; row < end; row += together) {
+    std::memcpy(to.data + row * to.stride, from.data + row * from.stride,
+                (together - 1) * to.stride + pattern.row_bytes);
+  }
+}
+
+void fill(const Pattern& pattern, const Work& work) {
+  const int begin = work.begin_y >> pattern.shift_y, end = (work.end_y + pattern.shift_y) >> pattern.shift_y;
+  if (pattern.plain) return copy_rows(pattern, begin, end);
+  auto make = pattern.windows <= 1 ? fill_row<1, 1> : pattern.windows == 2 ? fill_row<1, 2> : fill_row<1, 4>;
+  if (pattern.mean) make = pattern.windows <= 2 ? fill_row<1, 2, true> : fill_row<1, 4, true>;
+  if (pattern.blocks == 3) make = pattern.windows <= 2 ? fill_row<3, 2> : fill_row<3, 3>;
+  for (int row = begin; row < end; ++row) make(pattern, row, work.extent.height);
+}
+
+std::uint32_t stored(const PixelFormatInfo& info, double code) {
+  if (info.is_float()) return std::bit_cast<std::uint32_t>(static_cast<float>(code));
+  return static_cast<std::uint32_t>(std::lround(code)) << info.shift;
+}
+
+}  // namespace
+
+void rearrange(const ImageView& from, const ImageView& to, const std::array<Origin, 4>& origins) {
+  const PixelFormatInfo& source = describe(from.format.pixels);
+  const PixelFormatInfo& target = describe(to.format.pixels);
+  std::vector<Pattern> patterns(target.plane_count(), Pattern(from.planes[0]));
+  // The byte that RGB0 leaves unused is written as opaque alpha would be.
+  const bool spare_byte = target.components[0].step == 4 && target.bytes == 1;
+  for (int component = 0; component < (spare_byte ? 4 : target.component_count); ++component) {
+    const bool stated = component < target.component_count;
+    const Component place = stated ? target.components.at(component) : Component{0, 3, 4};
+    const Origin origin = stated ? origins.at(component) : Origin{.code = 255};
+    Pattern& pattern = patterns.at(place.plane);
+    pattern.target = to.planes.at(place.plane);
+    pattern.row_bytes = to.format.row_bytes(place.plane);
+    pattern.blocks = place.step % 3 == 0 ? 3 : 1;
+    pattern.shift_y = component == 1 || component == 2 ? target.chroma_shift_y : 0;
+    pattern.mean = origin.component >= 0 && pattern.shift_y > source.chroma_shift_y;
+
+    const int samples = pattern.blocks * kBlockBytes / place.step;
+    for (int i = 0; i < samples * target.bytes; ++i) {
+      const int sample = i / target.bytes, part = i % target.bytes;
+      const int byte = place.offset + sample * place.step + part;
+      if (origin.component < 0) {
+        pattern.plain = false;
+        pattern.constants[byte / kBlockBytes].at(byte % kBlockBytes) =
+            stored(target, origin.code) >> 8 * part;
+      } else {
+        const Component& there = source.components.at(origin.component);
+        pattern.pick(byte, from.planes.at(there.plane), there.offset + sample * there.step + part,
+                     samples * there.step);
+      }
+    }
+  }
+  share_out({1, to.format.size.height}, {1, kBatchRows}, [&](const Work& work) {
+    for (const Pattern& pattern : patterns) fill(pattern, work);
+  });
+}
+
+}  // namespace seamline::cpu
