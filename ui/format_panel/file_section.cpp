@@ -3,8 +3,6 @@
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListView>
-#include <QStandardItemModel>
 
 #include "app/document/timecode.h"
 #include "compute/core/limits.h"
@@ -75,21 +73,20 @@ struct Rows {
   }
 
   void add_pixels() const {
-    QStringList names{tr("Auto")};
-    for (const PixelFormatInfo& info : pixel_formats()) names << pixels_text(info.format);
+    // The items after the first.
+    const auto offered = std::make_shared<std::vector<PixelFormat>>();
+    const auto chosen = [*this, offered](const Project& project) {
+      const auto found = std::ranges::find(*offered, scope.format(project).pixels);
+      return found == offered->end() ? 0 : 1 + static_cast<int>(found - offered->begin());
+    };
     QComboBox* box = panel.add_choice(
         section, tr("Pixel format"),
         tr("How the bytes are read. A decoded picture can be read only as a format of the same layout: grey "
            "as a "
            "Bayer mosaic or as depth, say."),
-        names,
-        [*this](const Project& project) {
-          const std::optional<PixelFormat> pixels = scope.format(project).pixels;
-          return pixels ? 1 + static_cast<int>(*pixels) : 0;
-        },
-        [*this](Project& project, int index) {
+        {QString()}, chosen, [*this, offered](Project& project, int index) {
           std::optional<PixelFormat> pixels;
-          if (index > 0) pixels = static_cast<PixelFormat>(index - 1);
+          if (index > 0) pixels = offered->at(index - 1);
           scope.change_alike(project, [&](FormatOverride& format) {
             // Levels are codes of one depth.
             if (!pixels || !format.pixels || describe(*pixels).bits != describe(*format.pixels).bits) {
@@ -99,22 +96,23 @@ struct Rows {
             format.pixels = pixels;
           });
         });
-    auto* list = new QListView;
-    box->setView(list);
-    panel.on_refresh([*this, box, list](const Project& project) {
+    panel.on_refresh([=, *this](const Project& project) {
       const bool bare = scope.is_bare(project);
       const std::optional<SourceInfo>& info = scope.seen(project).state.info;
       box->setItemText(0, bare   ? tr("Choose…")
                           : info ? tr("Auto (%1)").arg(QString::fromStdString(info->stored_pixels))
                                  : tr("Auto"));
-      auto* items = qobject_cast<QStandardItemModel*>(box->model());
-      for (int row = 0; row < box->count(); ++row) {
-        const bool suits =
-            row == 0 ? !bare
-                     : bare || (info && can_read_as(info->detected, static_cast<PixelFormat>(row - 1)));
-        list->setRowHidden(row, !suits);
-        items->item(row)->setEnabled(suits);
+      std::vector<PixelFormat> suitable;
+      for (const PixelFormatInfo& each : pixel_formats()) {
+        if (bare || each.format == scope.format(project).pixels ||
+            (info && can_read_as(info->detected, each.format))) {
+          suitable.push_back(each.format);
+        }
       }
+      if (std::exchange(*offered, suitable) == suitable) return;
+      box->model()->removeRows(1, box->count() - 1);
+      for (const PixelFormat pixels : suitable) box->addItem(pixels_text(pixels));
+      box->setCurrentIndex(chosen(project));
     });
   }
 
