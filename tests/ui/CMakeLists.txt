@@ -1,3 +1,4 @@
 seamline_library(test_studio SOURCES studio.cpp PUBLIC seamline_test_support seamline_ui)
 
 seamline_test(window WINDOW LIBRARIES seamline_test_studio seamline_demo seamline_project)
+seamline_test(format_panel WINDOW LIBRARIES seamline_test_studio)

@@ -52,7 +52,7 @@ double smoothed(const std::array<int, 256>& counts, int level) {
 
 Histogram::Histogram(JobRunner& jobs, std::shared_ptr<Device> device, QWidget* parent)
     : QWidget(parent), jobs_(jobs), device_(std::move(device)) {
-  setObjectName("Histogram");
+  setObjectName("Levels");
   setAccessibleName(tr("Histogram"));
   setToolTip(
       theme::tooltip(tr("Red, green and blue within this camera's crop, from black to white, before its "
