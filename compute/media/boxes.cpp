@@ -71,4 +71,22 @@ bool is_cut_short(const std::filesystem::path& path) {
   return (index ? index->end > length : !picture_file) || (data && data->end > length);
 }
 
+bool is_tiled_tiff(const std::filesystem::path& path) {
+  constexpr std::uint64_t kTileOffsetsTag = 324;
+  constexpr std::uint64_t kEntryBytes = 12;
+  std::ifstream file(path, std::ios::binary);
+  const bool little_endian = read_at(file, 0, 2) == "II";
+  const auto number = [&](std::uint64_t position, std::size_t count) {
+    std::string bytes = read_at(file, position, count);
+    if (little_endian) std::ranges::reverse(bytes);
+    return big_endian(bytes);
+  };
+  const std::uint64_t directory = number(4, 4);
+  const std::uint64_t entries = number(directory, 2);
+  for (std::uint64_t i = 0; i < entries; ++i) {
+    if (number(directory + 2 + i * kEntryBytes, 2) == kTileOffsetsTag) return true;
+  }
+  return false;
+}
+
 }  // namespace seamline::media

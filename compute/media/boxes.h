@@ -25,4 +25,7 @@ struct Box {
 /// Whether an MP4, QuickTime, Matroska or AVI file is shorter than its own header says.
 [[nodiscard]] bool is_cut_short(const std::filesystem::path& path);
 
+/// Whether a TIFF file's first picture is stored in tiles.
+[[nodiscard]] bool is_tiled_tiff(const std::filesystem::path& path);
+
 }  // namespace seamline::media

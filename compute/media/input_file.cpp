@@ -117,6 +117,8 @@ void InputFile::open() {
 
   AVFormatContext* format = own(avformat_alloc_context()).release();
   format->pb = file;
+  // A programme stream gives times to only some of its pictures.
+  if (type == "mpeg") format->flags |= AVFMT_FLAG_GENPTS;
   // The file is open already, so the demuxer needs no protocol at all.
   av_opt_set(format, "protocol_whitelist", "none", 0);
   av_opt_set(format, "format_whitelist", demuxer->name, 0);

@@ -1,4 +1,4 @@
-// A look inside packets of H.264 and HEVC as MP4 and Matroska store them. For other packets the answers are
+// A look inside packets of H.264 and HEVC. For other packets the answers are
 // false. Private to compute/media.
 #pragma once
 

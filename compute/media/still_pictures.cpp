@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "compute/media/boxes.h"
 #include "compute/media/decoder.h"
 #include "compute/media/frame_format.h"
 #include "compute/media/numbered_files.h"
@@ -74,6 +75,11 @@ class StillPictures final : public Pictures {
   Image decode(const fs::path& path) {
     const InputFile file(path);
     if (!file.is_still()) throw read_error(path, "it is not a still picture, so it cannot be in a sequence");
+    const AVCodecID id = file.stream().codecpar->codec_id;
+    // FFmpeg would give a black picture.
+    if (id == AV_CODEC_ID_TIFF && is_tiled_tiff(path)) {
+      throw read_error(path, "it is a tiled TIFF, which is not supported; save it in strips, or as PNG");
+    }
     // The demuxer would split a JPEG at its thumbnail or its attached video.
     const auto packet = own(av_packet_alloc());
     const std::int64_t length = avio_size(file.format().pb);
@@ -87,13 +93,13 @@ class StillPictures final : public Pictures {
     decoder.send(packet.get());
     auto frame = decoder.receive();
     if (!frame || (frame->flags & AV_FRAME_FLAG_CORRUPT) != 0) {
-      throw read_error(path, has_media_signature(path)
-                                 ? "the picture is truncated, damaged or larger than about 268 megapixels"
-                                 : "it is not a picture of a known type");
+      throw read_error(
+          path, has_media_signature(path)
+                    ? "the picture is truncated or damaged, or of a kind or size that FFmpeg does not read"
+                    : "it is not a picture of a known type");
     }
     check_size({frame->width, frame->height}, path.string());
     // EXR is linear without saying so, and most DPX files say so without being it.
-    const AVCodecID id = file.stream().codecpar->codec_id;
     if (id == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
     if (id == AV_CODEC_ID_DPX) frame->color_trc = AVCOL_TRC_UNSPECIFIED;
     if (info_.codec.empty()) {

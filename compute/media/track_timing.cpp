@@ -113,6 +113,7 @@ std::int64_t TrackTiming::ticks_of_frames(std::int64_t frames) const {
 TrackTiming TrackTiming::measure(InputFile& file) {
   TrackTiming timing;
   timing.stamped = is_stamped(file);
+  timing.seekable = timing.stamped && file.format().iformat->name != std::string_view("mpeg");
   timing.rate = rate_of(file, timing.stamped);
   std::optional<LastPicture> last;
   if (timing.stamped) {

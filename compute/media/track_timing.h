@@ -20,6 +20,8 @@ struct TrackTiming {
   Rational duration_seconds;
   /// False for a bare stream, whose frames can only be counted from the start, a tick each.
   bool stamped = true;
+  /// False where a seek may give pictures the times of their neighbours.
+  bool seekable = true;
 
   /// Of the selected track. Leaves the file at its first packet. Throws Error if it has no pictures.
   static TrackTiming measure(InputFile& file);

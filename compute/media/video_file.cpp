@@ -151,7 +151,7 @@ VideoFile::Held& VideoFile::nearest(Rational time_seconds) {
 bool VideoFile::should_seek(std::int64_t tick) const {
   const std::int64_t reached = std::max(sent_tick_, run_.empty() ? key_tick_ : run_.back().tick);
   const std::int64_t worth_it = reached + timing_.ticks_of_frames(kLeadFrames);
-  if (!timing_.stamped || draining_ || tick <= worth_it || tick == wanted_tick_) return false;
+  if (!timing_.seekable || draining_ || tick <= worth_it || tick == wanted_tick_) return false;
 
   AVStream& stream = file_.stream();
   const int entries = avformat_index_get_entries_count(&stream);
@@ -182,7 +182,7 @@ void VideoFile::start_run(std::int64_t tick) {
 
 // Containers seek by the order of decoding, or to any packet at all, so the landing is checked.
 Owned<AVPacket> VideoFile::find_keyframe(std::int64_t tick) {
-  if (!timing_.stamped) return nullptr;
+  if (!timing_.seekable) return nullptr;
   for (std::int64_t back = 0; tick - back > timing_.first_tick && file_.seek(tick - back);
        back = 2 * back + timing_.ticks_of_frames(2)) {
     while (auto packet = file_.next()) {

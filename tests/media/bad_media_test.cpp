@@ -52,6 +52,12 @@ class BadMediaTest : public QObject {
     VERIFY_REFUSED("sound but no pictures", probe(here.make("-f lavfi -i sine=d=0.1", "a.wav")));
     VERIFY_REFUSED("40000x2", probe({.files = {here.write("a.y4m", "YUV4MPEG2 W40000 H2 F30:1\nFRAME\n")}}));
 
+    // The entry for the strips' offsets, renumbered as that for tiles.
+    here.make(kClip + "-frames:v 1", "a.tif");
+    std::string tiff = contents_of(here / "a.tif");
+    tiff[tiff.rfind("\x11\x01\x04")] = '\x44';
+    VERIFY_REFUSED("tiled TIFF", probe({.files = {here.write("a.tif", tiff)}}));
+
     here.make(kClip + "-frames:v 1 -c:v prores", "a.mov");
     std::string file = contents_of(here / "a.mov");
     VERIFY_REFUSED("codec",
@@ -162,14 +168,13 @@ class BadMediaTest : public QObject {
 
   void scrambled_files_give_pictures_or_an_error() {
     const MediaFolder here;
-    const int rounds =
-        qEnvironmentVariableIsSet("SEAMLINE_ROUNDS") ? qEnvironmentVariableIntValue("SEAMLINE_ROUNDS") : 40;
+    constexpr int kRounds = 40;
     std::mt19937 random(5);
     int read = 0;
     for (const char* name : {"a.mp4", "a.mkv", "a.ts", "a.avi"}) {
       const Source source = here.make(kClip + "-f lavfi -i sine=d=1 -s 32x32 -g 8", name);
       const std::string whole = contents_of(here / name);
-      for (int round = 0; round < rounds; ++round) {
+      for (int round = 0; round < kRounds; ++round) {
         std::string bytes = whole;
         for (int i = 0; i < 30; ++i) bytes[random() % bytes.size()] = static_cast<char>(random());
         here.write(name, bytes);
@@ -187,7 +192,7 @@ class BadMediaTest : public QObject {
         }
       }
     }
-    QCOMPARE_GT(read, 2 * rounds);
+    QCOMPARE_GT(read, 2 * kRounds);
   }
 };
 

@@ -58,6 +58,11 @@ class OtherReadingTest : public QObject {
         probe({.files = {here.write("b.jpg", contents_of(here / "a.jpg").insert(2, exif.toStdString()))}});
     QCOMPARE(info.rotation_degrees, 90);
     QCOMPARE(info.format.size, (Size{192, 160}));
+
+    const std::string broken = QByteArray(exif).replace("MM", "??").toStdString();
+    SourceReader reader(cpu(),
+                        {.files = {here.write("c.jpg", contents_of(here / "a.jpg").insert(2, broken))}});
+    QVERIFY(read_all(cpu(), reader) == here.frames("a.jpg", "yuvj420p"));
   }
 
   void a_lost_picture_keeps_a_sequence_in_step() {

@@ -27,9 +27,11 @@ std::string misread(const std::shared_ptr<Device>& device, const Source& source,
 
     std::vector<std::int64_t> order(count);
     std::iota(order.begin(), order.end(), 0);
-    for (std::int64_t i = count - 1; i >= 0; --i) order.push_back(i);
+    // Some seeks restart NVDEC, which is slow.
+    const int step = device->is_cuda() ? 7 : 1;
+    for (std::int64_t i = count - 1; i >= 0; i -= step) order.push_back(i);
     std::mt19937 random(7);
-    for (int i = 0; i < 30; ++i) order.push_back(static_cast<std::int64_t>(random() % count));
+    for (int i = 0; i < 30; i += step) order.push_back(static_cast<std::int64_t>(random() % count));
     for (std::size_t i = 0; i < order.size(); ++i) {
       if (read_frame(device, reader, order[i]) != frame_of(truth, order[i], bytes)) {
         return fmt::format("read {}, of frame {}, with a history of {}", i, order[i], history_frames);
@@ -76,6 +78,8 @@ class VideoReadingTest : public QObject {
         {"hevc10.mkv", kHevc + ":keyint=12:min-keyint=12 -pix_fmt yuv420p10le"},
         {"av1.mp4", "-c:v libaom-av1 -usage realtime -cpu-used 8 -g 12"},
         {"vp9.webm", "-deadline realtime -cpu-used 8 -g 12"},
+        {"mpeg2.mpg", "-c:v mpeg2video -bf 2 -g 9 -q:v 2"},
+        {"mpeg2.ts", "-c:v mpeg2video -bf 2 -g 9 -q:v 2"},
         {"prores.mov", "-c:v prores"},
         {"mjpeg.avi", "-c:v mjpeg"},
         {"bare.mjpeg", ""},
