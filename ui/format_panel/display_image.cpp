@@ -1,6 +1,7 @@
 #include "ui/format_panel/display_image.h"
 
 #include "compute/device/convert.h"
+#include "ui/widgets/host_picture.h"
 
 namespace seamline {
 
@@ -12,13 +13,7 @@ QImage display_image(const std::shared_ptr<Device>& device, const Image& frame) 
   const auto queue = device->make_queue();
   convert(*queue, frame, target);
   queue->wait();
-  const Image host = to_host(device, target);
-  const Plane& plane = host.view().planes[0];
-  QImage image =
-      QImage(plane.data, host.size().width, host.size().height, plane.stride, QImage::Format_RGBA8888)
-          .convertedTo(QImage::Format_RGBX8888);
-  if (image.isNull()) throw std::bad_alloc();
-  return image;
+  return to_qimage(to_host(device, target));
 }
 
 }  // namespace seamline

@@ -87,7 +87,7 @@ double cost_of_frames(const RawBytes& bytes, const RawGuess& guess) {
   const std::optional<double> likeness =
       bytes.likeness(raw_frame_bytes(guess.format), describe(*guess.format.pixels).bytes);
   if (guess.frames == 1) return 0;
- if (!likeness) return 0.001;
+  if (!likeness) return 0.001;
   // Two frames taken for one follow as closely, so more frames are better; but so do slices of a smooth
   // picture.
   const double pixels = 1.0 * guess.format.size->width * guess.format.size->height;
