@@ -53,7 +53,8 @@ class Preview : public QObject {
   void toggle_playing() { play(playing() ? 0 : 1); }
   /// L is 1 and J is -1: plays that way, and doubles the speed on each further call, up to 8.
   void shuttle(int direction);
-  /// Clamps to the timeline, and goes on playing if it was.
+  /// Clamps to the timeline, and goes on playing if it was. Far from a keyframe, an earlier picture stands in
+  /// until the right one is decoded.
   void seek(std::int64_t frame);
   /// Pauses first.
   void step(std::int64_t frames);

@@ -10,6 +10,8 @@ namespace {
 
 /// Longer than the gaps in a drag, so that refining seldom delays an edit.
 constexpr std::chrono::milliseconds kRestBeforeRefining{200};
+/// How long a seek may decode before the picture that it has reached stands in.
+constexpr std::chrono::milliseconds kSeekPatience{40};
 constexpr double kEditBudgetSeconds = 0.03;
 
 bool same_files(const std::shared_ptr<const Project>& a, const std::shared_ptr<const Project>& b) {
@@ -33,7 +35,8 @@ void PreviewWorker::submit(const Orders& orders) {
   const std::scoped_lock lock(mutex_);
   if (orders == orders_) return;
   // Any other pass is finished, or a drag that outruns the pictures would show none.
-  if (!same_files(orders.project, orders_.project)) pass_.request_stop();
+  const bool play_ends = orders_.transport.speed != 0 && orders.transport != orders_.transport;
+  if (play_ends || !same_files(orders.project, orders_.project)) pass_.request_stop();
   orders_ = orders;
   fresh_ = orders.project != nullptr;
   changed_.notify_all();
@@ -51,8 +54,9 @@ void PreviewWorker::run(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     if (next == Next::settle) changed_.wait_for(lock, stop, kRestBeforeRefining, [&] { return fresh_; });
     // While playing, the next picture overlaps the showing of the last. An edit would only grow stale.
-    if (next != Next::play)
+    if (next == Next::wait || next == Next::settle) {
       changed_.wait(lock, stop, [&] { return !picture_out_ && (fresh_ || next == Next::settle); });
+    }
     if (stop.stop_requested()) return;
     const bool settled = !std::exchange(fresh_, false) && next == Next::settle;
     const Orders orders = orders_;
@@ -102,13 +106,16 @@ PreviewWorker::Next PreviewWorker::draw(const Orders& orders, bool settled, cons
   const bool playing = in_step && transport.speed != 0 && timeline_.frame_count > 1;
   if (transport != done_.transport || orders.redraws != done_.redraws) maker_.forget();
   const std::int64_t last_travel = std::exchange(travel_, playing ? choose_travel(orders) : 0);
-  done_ = orders;
+  const bool repeated = std::exchange(done_, orders) == orders;
 
   const auto began = Clock::now();
   const Rational wanted = transport.timeline.time_of(transport.frame_after(travel_));
   Picture picture{orders.project, timeline_.time_of(timeline_.frame_at(wanted)), orders.request, settled};
   const Rational step = Rational(transport.speed < 0 ? -1 : 1) * stride_of(transport) / timeline_.rate;
-  footage_.read(picture.time, frames_, {playing ? step : 0}, stop);
+  const Deadline deadline = playing || settled ? Deadline() : began + kSeekPatience;
+  const bool exact = footage_.read(picture.time, frames_, {playing ? step : 0}, stop, deadline);
+  // One stand-in is enough; more would only slow the decoders.
+  if (!exact && repeated) return Next::catch_up;
 
   if (orders.request != ViewRequest{}) {
     // Decoding and drawing need the other half of a frame's time.
@@ -120,6 +127,7 @@ PreviewWorker::Next PreviewWorker::draw(const Orders& orders, bool settled, cons
       maker_.forget();
     }
   }
+  if (!exact) return Next::catch_up;
   if (settled || thumbnails_stale_) refresh_thumbnails(orders);
   if (playing && orders.request != ViewRequest{}) return Next::play;
   return settled ? Next::wait : Next::settle;

@@ -46,7 +46,7 @@ class PreviewWorker {
 
  private:
   using Clock = Transport::Clock;
-  enum class Next { wait, settle, play };
+  enum class Next { wait, catch_up, settle, play };
 
   void run(const std::stop_token& stop);
   Next draw(const Orders& orders, bool settled, const std::stop_token& stop);

@@ -2,6 +2,8 @@
 
 #include <QPainter>
 #include <QPainterPath>
+#include <algorithm>
+#include <cmath>
 
 #include "ui/viewport/camera_colour.h"
 #include "ui/viewport/stage.h"
@@ -25,7 +27,7 @@ QRectF rect_of(const Box& box) {
 void stroke(QPainter& painter, const QPainterPath& path, const QColor& colour, bool bold,
             Qt::PenStyle style = Qt::SolidLine) {
   const double pixel = 1 / painter.device()->devicePixelRatioF();
-  const int across = static_cast<int>(std::lround((bold ? 2 : 1) / pixel));
+  const int across = static_cast<int>(std::lround((bold ? 3 : 1.5) / pixel));
   const auto draw = [&](const QColor& ink, double x, double y) {
     painter.strokePath(path.translated(QPointF(x, y) * pixel), QPen(ink, 0, style));
   };
@@ -39,6 +41,10 @@ void stroke(QPainter& painter, const QPainterPath& path, const QColor& colour, b
 
 void badge(QPainter& painter, QPointF centre, int camera, bool selected) {
   const double radius = 0.72 * painter.fontMetrics().height();
+  // A camera that looks backwards has its middle on the panorama's edge.
+  const QRectF screen(0, 0, painter.device()->width(), painter.device()->height());
+  if (!screen.contains(centre)) return;
+  centre.setX(std::clamp(centre.x(), radius + 2, screen.right() - radius - 2));
   const QRectF box(centre - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
   painter.setPen(QPen(camera_colour(camera), 1.5));
   painter.setBrush(selected ? camera_colour(camera) : QColor(0, 0, 0, 170));
