@@ -11,3 +11,6 @@ target_link_libraries(seamline-bench PRIVATE seamline_jobs PkgConfig::FFmpegPeer
 find_package(TBB REQUIRED)
 target_sources(seamline-bench PRIVATE convert_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_test_pictures TBB::tbb)
+
+target_sources(seamline-bench PRIVATE studio_rows.cpp)
+target_link_libraries(seamline-bench PRIVATE seamline_demo seamline_project seamline_ui)

@@ -1,0 +1,225 @@
+// The real window, driven through its widgets.
+#include <QApplication>
+#include <QMouseEvent>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+#include <QTimer>
+#include <glm/glm.hpp>
+
+#include "app/document/document.h"
+#include "compute/demo/demo.h"
+#include "compute/project/project_file.h"
+#include "render/view_camera.h"
+#include "tests/bench/bench.h"
+#include "tests/bench/hevc_rig.h"
+#include "tests/render/views.h"
+#include "tests/support/scratch.h"
+#include "ui/viewport/viewport.h"
+#include "ui/widgets/theme.h"
+#include "ui/widgets/value_slider.h"
+#include "ui/window/editor.h"
+#include "ui/window/main_window.h"
+
+namespace seamline::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Runs the event loop, without spinning, until `done` holds.
+void wait_until(const std::function<bool()>& done, const std::string& what) {
+  QTimer patience;
+  patience.setSingleShot(true);
+  patience.start(60s);
+  while (!done() && patience.isActive()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  require(done(), what + " never came");
+}
+
+void wait(std::chrono::milliseconds time) {
+  QEventLoop loop;
+  QTimer::singleShot(time, &loop, &QEventLoop::quit);
+  loop.exec();
+}
+
+class Studio {
+ public:
+  /// Returns once the first picture is drawn.
+  Studio(const Device& device, const std::filesystem::path& project)
+      : window_(device.is_cuda() ? DeviceChoice::cuda : DeviceChoice::cpu) {
+    window_.files().take({QString::fromStdString(project.string())});
+    window_.show();
+    wait_until([&] { return window_.editor() != nullptr; }, "the editor");
+    QObject::connect(&viewport(), &Viewport::picture_drawn, [this](const Project* drawn, bool settled) {
+      viewport().context()->functions()->glFinish();
+      drawn_at_ = std::chrono::steady_clock::now();
+      current_ = drawn == &window_.document().project() && !drawn->cameras.empty();
+      settled_ = current_ && settled;
+      if (std::exchange(drawn_frame_, preview().frame()) != preview().frame()) ++frames_drawn_;
+    });
+    wait_until([&] { return current_; }, "the first picture");
+  }
+
+  [[nodiscard]] Viewport& viewport() { return window_.editor()->viewport(); }
+  [[nodiscard]] Preview& preview() { return window_.editor()->preview(); }
+
+  /// The picture on the screen, at its best.
+  [[nodiscard]] QImage settle() {
+    wait_until([&] { return settled_; }, "a settled picture");
+    require(preview().problem().isEmpty(), preview().problem().toStdString());
+    return viewport().grabFramebuffer();
+  }
+
+  /// The median time from a movement of the Yaw slider to the end of the drawing that shows it.
+  double edit_ms() {
+    window_.editor()->show_panel("Camera");
+    auto* slider = window_.findChild<QWidget*>("Camera panel")->findChild<ValueSlider*>("Yaw");
+    const QImage before = settle();
+    const auto send = [&](QEvent::Type type, int x) {
+      const QPointF point(slider->width() / 2 + x, slider->height() / 2);
+      QMouseEvent event(type, point, slider->mapToGlobal(point), Qt::LeftButton, Qt::LeftButton, {});
+      QCoreApplication::sendEvent(slider, &event);
+    };
+    send(QEvent::MouseButtonPress, -20);
+    std::vector<double> times;
+    for (int x = -19; x <= 20; ++x) {
+      // As often as a mouse reports.
+      wait(8ms);
+      current_ = settled_ = false;
+      const auto moved_at = std::chrono::steady_clock::now();
+      send(QEvent::MouseMove, x);
+      wait_until([&] { return current_; }, "the edited picture");
+      times.push_back(std::chrono::duration<double, std::milli>(drawn_at_ - moved_at).count());
+    }
+    send(QEvent::MouseButtonRelease, 20);
+    require(settle() != before, "the slider changed nothing");
+    settled_ = false;
+    window_.document().undo();
+    require(settle() == before, "undo did not bring the picture back");
+    return median(times);
+  }
+
+  /// Counts the different frames that are drawn.
+  double play_rate() {
+    preview().play();
+    wait(1500ms);
+    frames_drawn_ = 0;
+    const double ms = time_ms([] { wait(4s); });
+    const int frames = frames_drawn_;
+    settled_ = false;
+    preview().pause();
+    return 1000 * frames / ms;
+  }
+
+  /// Counts the pictures that are drawn while the playhead is dragged back over the whole timeline.
+  double scrub_rate() {
+    constexpr std::chrono::duration<double> kLength = 2s;
+    frames_drawn_ = 0;
+    const auto began = std::chrono::steady_clock::now();
+    for (double part = 0; part < 1; part = (std::chrono::steady_clock::now() - began) / kLength) {
+      preview().seek(std::lround((1 - part) * static_cast<double>(preview().timeline().frame_count)));
+      wait(8ms);
+    }
+    return frames_drawn_ / kLength.count();
+  }
+
+  [[nodiscard]] std::string view_size() {
+    const QSize size = viewport().size() * viewport().devicePixelRatioF();
+    return fmt::format("a view of {}x{}", size.width(), size.height());
+  }
+
+ private:
+  bool current_ = false;
+  bool settled_ = false;
+  std::chrono::steady_clock::time_point drawn_at_;
+  std::int64_t drawn_frame_ = 0;
+  int frames_drawn_ = 0;
+  MainWindow window_;
+};
+
+void check_view(Studio& studio, const test::Scene& scene, double least_db) {
+  const QImage image = studio.settle();
+  const double psnr_db = test::difference(image, [&](int x, int y) {
+                           const glm::dvec2 point = (glm::dvec2(x, y) + 0.5) / image.devicePixelRatio();
+                           return std::optional(scene(normalize(*studio.viewport().view().ray_at(point))));
+                         }).psnr_db;
+  require(psnr_db > least_db, fmt::format("the view is {:.1f} dB from its scene", psnr_db));
+}
+
+/// The application, with settings of its own.
+class Session {
+ public:
+  explicit Session(const std::filesystem::path& home) {
+    qputenv("XDG_CONFIG_HOME", home.c_str());
+    qputenv("XDG_DATA_HOME", home.c_str());
+    Viewport::prepare_application();
+    // The rate must not be the screen's.
+    QSurfaceFormat format = QSurfaceFormat::defaultFormat();
+    format.setSwapInterval(0);
+    QSurfaceFormat::setDefaultFormat(format);
+    application_.emplace(argument_count_, arguments_.data());
+    theme::apply();
+  }
+
+ private:
+  std::string name_ = "seamline-bench";
+  int argument_count_ = 1;
+  std::array<char*, 2> arguments_{name_.data(), nullptr};
+  std::optional<QApplication> application_;
+};
+
+void run_on_cpu(const Device& device) {
+  const test::Scratch folder;
+  const std::filesystem::path project = demo::write(folder / "demo");
+  std::optional<Session> session;
+  std::optional<Studio> studio;
+  const double first_ms = time_ms([&] {
+    session.emplace(folder.path());
+    studio.emplace(device, project);
+  });
+  require(
+      qGray(studio->settle().scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixel(0, 0)) > 60,
+      "the demo's courtyard is dark");
+  report({"The demo's first picture", first_ms / 1000, "s", at_most(2), studio->view_size()});
+  if (const std::string name = "The demo, a slider moved"; wanted(name)) {
+    report({name, studio->edit_ms(), "ms", at_most(100)});
+  }
+  if (const std::string name = "The demo, playing"; wanted(name)) {
+    report({name, studio->play_rate(), "frames/s", at_least(15), fmt::format("of {}", demo::kFrameRate)});
+  }
+  if (const std::string name = "The demo, scrubbing"; wanted(name))
+    report({name, studio->scrub_rate(), "frames/s"});
+}
+
+void run_on_gpu(const Device& device) {
+  // Faster than the target, so that the footage's own rate is not what is measured.
+  constexpr int kRate = 90;
+  const test::Scratch folder;
+  Project project = film_hevc_rig(folder.path(), 10 * kRate);
+  for (Source& source : project.sources) source.format.rate = kRate;
+  save_project(project, folder / "r1.seamline");
+  const Session session(folder.path());
+  Studio studio(device, folder / "r1.seamline");
+  check_view(studio, test::waves(kHevcCycles), 33);
+  require(studio.preview().uses_interop(), "OpenGL does not run on the CUDA device");
+  if (const std::string name = "R1, a slider moved"; wanted(name)) {
+    report({name, studio.edit_ms(), "ms", at_most(8), studio.view_size()});
+  }
+  if (const std::string name = "R1 from HEVC, playing"; wanted(name)) {
+    const double rate = studio.play_rate();
+    check_view(studio, test::waves(kHevcCycles), 33);
+    report({name, rate, "frames/s", at_least(60), fmt::format("of {}", kRate)});
+  }
+  if (const std::string name = "R1 from HEVC, scrubbing"; wanted(name))
+    report({name, studio.scrub_rate(), "frames/s"});
+}
+
+void run(const std::shared_ptr<Device>& device) {
+  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+    return fmt::print("  skipped: there is no display; try xvfb-run -s '-screen 0 1600x1000x24'\n");
+  }
+  device->is_cuda() ? run_on_gpu(*device) : run_on_cpu(*device);
+}
+
+const Group kGroup("studio", &run);
+
+}  // namespace
+}  // namespace seamline::bench
