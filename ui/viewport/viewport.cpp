@@ -12,6 +12,7 @@
 #include "ui/viewport/display.h"
 #include "ui/viewport/grip.h"
 #include "ui/viewport/overlay.h"
+#include "ui/viewport/repaint_hold.h"
 #include "ui/viewport/view_request.h"
 #include "ui/widgets/theme.h"
 
@@ -82,6 +83,7 @@ struct Viewport::State {
     use_display([&] { display->take(picture); });
     shown = {.project = picture.project, .time = picture.time, .settled = picture.settled};
     undrawn = true;
+    repaint_hold.release();
     refresh();
   }
 
@@ -96,6 +98,7 @@ struct Viewport::State {
     const ViewCamera before = view;
     view.set_sources(preview.project() ? source_sizes(*preview.project()) : std::vector<Size>());
     if (view != before) view_changed();
+    if (shown.project && view.mode() != ViewMode::sources) repaint_hold.hold(self.window());
     refresh_overlay();
   }
 
@@ -179,6 +182,7 @@ struct Viewport::State {
   Picture shown;  ///< Without its pixels.
   bool undrawn = false;
   QString failure;
+  RepaintHold repaint_hold;
 
   ToolKind tool = ToolKind::look;
   int selected = -1;
