@@ -162,7 +162,7 @@ void note_guess(ImportedProject& result, const Guess& guess) {
   result.notes.push_back(fmt::format("the footage was taken for {}", guess.description));
 }
 
-void use_template(ImportedProject& result, std::span<const Input> inputs, const std::string& name) {
+void use_template(ImportedProject& result, const std::string& name) {
   if (std::ranges::count(presets(), name, &Preset::name) > 0) return apply_preset(result.project, name);
   if (!is_project_file(name)) {
     std::vector<std::string_view> names;
@@ -176,13 +176,6 @@ void use_template(ImportedProject& result, std::span<const Input> inputs, const 
     throw Error("{}: {}", name, error.what());
   }
   result.notes.insert(result.notes.end(), model.notes.begin(), model.notes.end());
-  for (const Camera& camera : result.project.cameras) {
-    const Input& input = inputs[camera.source];
-    if (same_shape(input.size, camera.size)) continue;
-    result.notes.push_back(fmt::format("{} is {}x{}, and is stretched to the template's {}x{}",
-                                       input.source.files.front().filename().string(), input.size.width,
-                                       input.size.height, camera.size.width, camera.size.height));
-  }
 }
 
 void check_count(std::size_t count) {
@@ -263,7 +256,7 @@ ImportedProject new_project(std::span<const std::filesystem::path> files, const 
   if (options.template_name.empty()) {
     note_guess(result, guess);
   } else {
-    use_template(result, inputs, options.template_name);
+    use_template(result, options.template_name);
   }
   validate(project);
   return result;

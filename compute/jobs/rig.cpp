@@ -89,8 +89,13 @@ void apply_template(Project& project, const Project& model) {
     for (std::size_t i = 0; i < cameras.size(); ++i) cameras[i].source = one_each ? static_cast<int>(i) : 0;
   }
   for (Camera& camera : cameras) {
-    // Footage of another shape is stretched to the camera as it is stitched.
-    if (const Size size = sizes.at(camera.source); same_shape(size, camera.size)) resize(camera, size);
+    const Size size = sizes.at(camera.source);
+    if (!same_shape(size, camera.size)) {
+      throw Error("the template is for pictures shaped like {}x{}, but {} is {}x{}", camera.size.width,
+                  camera.size.height, project.sources.at(camera.source).files.front().filename().string(),
+                  size.width, size.height);
+    }
+    resize(camera, size);
     camera.correction.exposure_stops = 0.0;
     camera.correction.red_gain = camera.correction.blue_gain = 1.0;
   }

@@ -21,7 +21,7 @@ void apply_preset(Project& project, std::string_view name);
 
 /// The same with another project's lenses, poses, masks and blending. Exposure and white balance belong to
 /// a take, and stay behind. The project has a source for each of the model's, or for each of its cameras,
-/// or a single one that holds all its lenses.
+/// or a single one that holds all its lenses. Its pictures may have another size, but not another shape.
 void apply_template(Project& project, const Project& model);
 
 /// Turns a camera into two fisheyes, back to back, whose circles lie side by side in its picture. The

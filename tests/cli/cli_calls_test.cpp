@@ -94,6 +94,8 @@ class CallsTest : public QObject {
     fails("new clip.mp4 -o clip.mp4 --overwrite", "never overwritten");
     fails("new clip.mp4 --template p.seamline -o p.seamline --overwrite", "never overwritten");
     fails("new clip.mp4 --template thetas -o x.seamline", "thetas|theta-s");
+    fails("new frame.raw --in-format gray --in-size 40x25 --template p.seamline -o x.seamline",
+          "256x128|40x25");
     fails("convert frame.raw --in-format nv12 --in-size 16x16 -o x.png", "frame.raw|1000|384");
     fails("convert clip.mp4 -o ./clip.mp4 --overwrite", "never overwritten");
     fails("convert clip.mp4 -o x.raw --pixel-format depth-mm", "depth");

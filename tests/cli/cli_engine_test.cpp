@@ -233,6 +233,23 @@ class EngineTest : public QObject {
     }
   }
 
+  void a_bare_dual_fisheye_gives_its_scene_back_data() { test::add_device_names(); }
+  void a_bare_dual_fisheye_gives_its_scene_back() {
+    FETCH_DEVICE_OPTION();
+    REQUIRE_DATA();
+    REQUIRE_PROGRAM("ffmpeg");
+    here_.ffmpeg("-i \"" + test::data_path("panoramas/rhein3_rodenkirchen.jpg") + "\" -s 1024x512 scene.png");
+    const QString circles = "'p(X,Y)*lt(hypot(mod(X,512)-255.5,Y-255.5),256)'";
+    here_.ffmpeg(QString("-i scene.png -vf v360=e:dfisheye:h_fov=195:v_fov=195:w=1024:h=512,format=gbrp,"
+                         "geq=r=%1:g=%1:b=%1,format=yuv420p -qp 4 df.mp4")
+                     .arg(circles));
+    here_.seamline("new df.mp4 --overwrite -o df.seamline");
+    // v360 puts the front lens on the right.
+    const QByteArray picture =
+        here_.seamline("render df.seamline --yaw 180 --size 1024x512 --pixel-format rgb24 -o -" + device);
+    VERIFY_ABOVE(psnr(picture, here_.frames("scene.png"), kRows), 29);
+  }
+
   void the_market_looks_as_in_nona() {
     REQUIRE_DATA();
     REQUIRE_PROGRAM("nona");

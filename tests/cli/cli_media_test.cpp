@@ -232,6 +232,64 @@ class MediaTest : public QObject {
     QVERIFY(std::set(grey.begin(), grey.end()).size() >= 877);
   }
 
+  void many_references_stay_on_nvdec() {
+    if (!test::has_device("cuda")) QSKIP("this machine lacks the back end");
+    here_->ffmpeg("-f lavfi -i testsrc2=s=1024x512:d=1 -pix_fmt yuv420p -refs 16 refs.mp4");
+    here_->seamline("new" + QString(" refs.mp4").repeated(8) + " --size 256x128 -o p.seamline");
+    const QJsonArray decoders =
+        here_->json("render p.seamline --device cuda -o out.y4m")["decoders"].toArray();
+    QCOMPARE(decoders.size(), 8);
+    for (const QJsonValue& decoder : decoders) QCOMPARE(decoder["name"], "NVDEC");
+  }
+
+  void ten_bit_bars_keep_their_colours_data() { test::add_device_names(); }
+  void ten_bit_bars_keep_their_colours() {
+    FETCH_DEVICE_OPTION();
+    here_->ffmpeg(
+        "-f lavfi -i smptehdbars=s=640x360:d=0.2 -pix_fmt yuv420p10le -c:v libx265 -x265-params "
+        "log-level=none:qp=4 ten.mp4");
+    here_->seamline("new ten.mp4 -o p.seamline");
+    const auto planes =
+        samples_of<std::uint16_t>(here_->seamline("render p.seamline --projection rectilinear --size 640x360 "
+                                                  "--frames 3:4 --pixel-format yuv444p10le -o -" +
+                                                  device));
+    // SMPTE RP 219's 75% bars in BT.709, from white to blue.
+    constexpr std::array<std::array<int, 3>, 7> kBars{{{721, 512, 512},
+                                                       {674, 176, 543},
+                                                       {581, 589, 176},
+                                                       {534, 253, 207},
+                                                       {251, 771, 817},
+                                                       {204, 435, 848},
+                                                       {111, 848, 481}}};
+    for (int x = 114; const auto& bar : kBars) {
+      for (int plane = 0; plane < 3; ++plane) {
+        const int code = planes.at((plane * 360 + 100) * 640 + x);
+        QVERIFY2(std::abs(code - bar.at(plane)) <= 2, qPrintable(QString("%1 at %2").arg(code).arg(x)));
+      }
+      x += 69;
+    }
+  }
+
+  void a_late_camera_keeps_picture_and_sound_together() {
+    // A flash and a tone at 0.6 s, in a file whose sound comes first, and in a cut that hides its first 0.2
+    // s.
+    here_->ffmpeg("-f lavfi -i nullsrc=s=128x64:r=30:d=1,format=yuv420p,geq=30+170*gte(N\\,18):128:128" +
+                  tone_from(0.6) + "-map 1 -map 0 -sc_threshold 0 whole.mp4");
+    here_->ffmpeg("-ss 0.2 -i whole.mp4 -c copy cut.mp4");
+    here_->seamline("new cut.mp4 -o p.seamline");
+    const QByteArray project = here_->read("p.seamline");
+    const std::pair<QByteArray, int> cases[] = {{"0", 12}, {"1/10", 9}, {"-1/5", 12}};
+    for (const auto& [offset, flash] : cases) {
+      const QRegularExpression key("\"offset_seconds\": [^,\\n]*");
+      here_->write("p.seamline",
+                   QString(project).replace(key, "\"offset_seconds\": \"" + offset + '"').toUtf8());
+      here_->seamline("render p.seamline --overwrite -o out.mov");
+      const QByteArray lumas = here_->ffmpeg("-i out.mov -vf scale=1:1 -f rawvideo -pix_fmt gray -");
+      QCOMPARE(std::ranges::count_if(lumas, [](std::uint8_t luma) { return luma < 128; }), flash);
+      QVERIFY2(std::abs(onset_seconds(sound_of("out.mov")) - flash / 30.0) < 0.002, offset);
+    }
+  }
+
   void hdr_keeps_its_depth_and_tags() {
     for (const QString transfer : {"arib-std-b67", "smpte2084"}) {
       here_->ffmpeg(
