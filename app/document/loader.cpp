@@ -116,6 +116,10 @@ void Loader::open_demo(const QString& folder) {
   });
 }
 
+void Loader::stop_opening() {
+  if (opening_) opening_->cancel();
+}
+
 void Loader::add(const QStringList& files) {
   edit_document(tr("Adding footage"), tr("Add footage"), [paths = to_paths(files)](const Project& project) {
     ImportedProject made = with_files(project, paths);
@@ -151,7 +155,7 @@ void Loader::relink(int source, const QString& file) {
 }
 
 void Loader::replace_document(const QString& title, const std::function<Loaded(const Progress&)>& load) {
-  if (opening_) opening_->cancel();
+  stop_opening();
   opening_ = jobs_.start(title, load, this, [this](Loaded loaded) {
     document_.reset(std::move(loaded.project), loaded.origin);
     emit opened();

@@ -20,6 +20,7 @@ class Loader : public QObject {
   void open(const QStringList& files);
   /// Writes the demo into `folder` unless it is there already, and opens it. Save never changes it.
   void open_demo(const QString& folder);
+  void stop_opening();
   /// Adds footage, or a sound file, to the open project, as one undo step.
   void add(const QStringList& files);
   /// Points a source at another file. Other missing files that have moved the same way follow.

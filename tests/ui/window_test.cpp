@@ -1,4 +1,5 @@
 // The studio as a user meets it, on a small copy of the demo.
+#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QDialog>
 #include <QDockWidget>
@@ -207,6 +208,18 @@ class WindowTest : public QObject {
     QCOMPARE(find<ValueSlider>(&studio, "Field of view")->value(), field_of_view(before.cameras[1]));
   }
 
+  void a_command_first_takes_what_is_being_typed() {
+    Studio studio;
+    QVERIFY(studio.open({demo_.parent_path() / "camera-0.mp4"}));
+    auto* field = camera_control(studio, "Yaw")->findChild<QAbstractSpinBox*>();
+    field->setFocus();
+    for (const char* keys : {"Ctrl+A", "7"}) studio.press({keys});
+    studio.trigger("Remove");
+    QVERIFY(studio.project().cameras.empty());
+    studio.press({"Ctrl+Z"});
+    QCOMPARE(yaw(studio.project()), 7);
+  }
+
   void the_output_panel_shows_the_exported_framing() {
     Studio studio;
     QVERIFY(studio.open({demo_}));
@@ -242,6 +255,19 @@ class WindowTest : public QObject {
     for (int i = 0; i < 3; ++i) studio.press({"Ctrl+Z"});
     QCOMPARE(inputs->count(), 3);
     QVERIFY(!studio.picture().isNull());
+  }
+
+  void numbered_pictures_become_one_camera() {
+    const Scratch scratch;
+    QImage picture(64, 32, QImage::Format_RGB32);
+    picture.fill(Qt::gray);
+    for (const char* name : {"shot-008.png", "shot-009.png", "shot-010.png"})
+      picture.save(to_text(scratch / name));
+    Studio studio;
+    choose_file(scratch / "shot-009.png");
+    studio.trigger("Add Image Sequence…");
+    QVERIFY(wait_for([&] { return studio.preview().timeline().frame_count == 3; }));
+    QCOMPARE(studio.project().cameras.size(), 1U);
   }
 
   void a_dual_fisheye_is_set_up_in_the_camera_panel() {
@@ -387,6 +413,7 @@ class WindowTest : public QObject {
                                  "stream=codec_name,width,height,pix_fmt,color_space,nb_read_packets:stream_"
                                  "side_data:format=nb_streams");
     for (const QString& words : expected) QVERIFY2(found.contains(words), qPrintable(found));
+    if (!file.contains(".m")) QVERIFY(studio.project().export_settings == ExportSettings());
   }
 
   void an_export_replaces_only_with_consent_and_never_footage() {

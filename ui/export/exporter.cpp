@@ -7,8 +7,8 @@
 #include "app/document/paths.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
+#include "compute/media/writer.h"
 #include "ui/export/export_dialog.h"
-#include "ui/widgets/question.h"
 
 namespace seamline {
 namespace {
@@ -27,7 +27,6 @@ Exporter::Exporter(Document& document, JobRunner& jobs, QWidget* window)
 }
 
 void Exporter::ask(Preview& preview, const QString& stem) {
-  finish_typing();
   preview.pause();
   ExportContext context{
       .suggested_file = last_file_, .timeline = preview.timeline(), .playhead = preview.frame()};
@@ -47,7 +46,9 @@ void Exporter::start(const ExportDialog& dialog, const Preview& preview) {
   const Project& project = dialog.project();
   document_.edit(tr("Export settings"), [&](Project& open) {
     open.sound = project.sound;
-    open.export_settings = project.export_settings;
+    // A picture's settings would not suit the next video, here or on the command line.
+    if (output_kind(dialog.options().path) == OutputKind::video)
+      open.export_settings = project.export_settings;
   });
   ExportOptions options = dialog.options();
   options.project_file = document_.origin().path();

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QMenu>
 
+#include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -18,6 +19,8 @@ QAction* add_action(QMenu& menu, QObject* owner, const Command& command) {
   action->setToolTip(command.key.isEmpty()
                          ? hint
                          : QString("%1 (%2)").arg(hint, command.key.toString(QKeySequence::NativeText)));
+  // A value that is half typed belongs to the camera and the project as they are before the command.
+  QObject::connect(action, &QAction::triggered, finish_typing);
   menu.addAction(action);
   return action;
 }

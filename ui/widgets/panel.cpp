@@ -122,6 +122,7 @@ QPushButton* Panel::edit_button(const QString& text, const QString& tooltip,
                                 std::function<void(Project&)> change) {
   auto* button = new QPushButton(text);
   button->setObjectName(text);
+  button->setFocusPolicy(Qt::TabFocus);
   button->setToolTip(theme::tooltip(tooltip));
   connect(button, &QPushButton::clicked, this,
           [this, text, change = std::move(change)] { document_.edit(text, change); });

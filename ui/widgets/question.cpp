@@ -1,5 +1,6 @@
 #include "ui/widgets/question.h"
 
+#include <QAbstractSpinBox>
 #include <QApplication>
 #include <QFileInfo>
 #include <QMessageBox>
@@ -35,7 +36,7 @@ bool may_replace(QWidget* parent, const QString& file) {
 }
 
 void finish_typing() {
-  if (QWidget* field = QApplication::focusWidget()) field->clearFocus();
+  if (auto* field = qobject_cast<QAbstractSpinBox*>(QApplication::focusWidget())) field->clearFocus();
 }
 
 }  // namespace seamline

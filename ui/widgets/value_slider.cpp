@@ -38,7 +38,7 @@ ValueSlider::ValueSlider(SliderSpec spec, QWidget* parent)
   field_->setRange(-kTypedLimit, kTypedLimit);
   field_->setSingleStep(spec_.step);
   field_->setSuffix(spec_.unit);
-  field_->setFixedWidth(fontMetrics().horizontalAdvance("-000.0 px") + 14);
+  field_->setFixedWidth(fontMetrics().horizontalAdvance("-0000.0 px") + 12);
   connect(field_, &QDoubleSpinBox::valueChanged, this, &ValueSlider::edit);
   // Enter hands the keyboard back to the transport.
   connect(field_, &QDoubleSpinBox::editingFinished, field_, &QWidget::clearFocus);
@@ -65,24 +65,24 @@ ValueSlider::ValueSlider(SliderSpec spec, QWidget* parent)
 }
 
 void ValueSlider::set_value(double value) {
-  value_ = value;
+  if (std::exchange(value_, value) != value) update();
   const QSignalBlocker quiet(field_);
   const double half_digit = 0.5 * std::pow(10.0, -spec_.decimals);
   // Setting the same value again would wipe what is being typed. Nor does a zero need a sign.
   if (std::abs(field_->value() - value) >= half_digit)
     field_->setValue(std::abs(value) < half_digit ? 0 : value);
   reset_->setEnabled(std::abs(spec_.neutral.value_or(value) - value) >= half_digit);
-  update();
 }
 
 void ValueSlider::set_range(double minimum, double maximum) {
+  if (minimum == spec_.minimum && maximum == spec_.maximum) return;
   spec_.minimum = minimum;
   spec_.maximum = maximum;
   update();
 }
 
 void ValueSlider::set_neutral(double neutral) {
-  spec_.neutral = neutral;
+  if (std::exchange(spec_.neutral, neutral) != neutral) update();
   set_value(value_);
 }
 
@@ -130,7 +130,7 @@ void ValueSlider::mousePressEvent(QMouseEvent* event) {
 }
 
 void ValueSlider::mouseMoveEvent(QMouseEvent* event) {
-  if (!drag_) return;
+  if (!drag_ || !isVisible()) return;  // a key may have taken away what was being edited
   const double x = event->position().x();
   const double pixels = x - std::exchange(drag_->x, x);
   if (pixels == 0) return;

@@ -72,7 +72,6 @@ void FileCommands::open_demo() {
 }
 
 bool FileCommands::save() {
-  finish_typing();
   const std::filesystem::path file = document_.origin().file;
   if (file.empty()) return save_as();
   if (!document_.file_was_changed()) return write(file);
@@ -85,8 +84,8 @@ bool FileCommands::save() {
 }
 
 bool FileCommands::save_as() {
-  finish_typing();
   const QString suffix = QString::fromUtf8(kProjectExtension.data(), std::ssize(kProjectExtension));
+  loader_.stop_opening();  // or another project could arrive while the dialog is open
   QString file = ask_for_name(
       window_, {tr("Save the project"), suggested_stem() + suffix, tr("Seamline projects"), {'*' + suffix}});
   if (file.isEmpty()) return false;

@@ -142,6 +142,7 @@ void WelcomePage::show_job(Job& job) {
 }
 
 void WelcomePage::show_choices_if_idle() {
+  if (jobs_ > 0) setFocus();  // or Cancel would get it, and Space would stop the job
   choices_->setVisible(jobs_ == 0);
   busy_->setVisible(jobs_ > 0);
 }
