@@ -11,7 +11,7 @@ namespace seamline::test {
 struct Take {
   std::string suffix = ".png";
   int frames = 1;
-  std::function<Scene(int frame)> scene;
+  std::function<Scene(int frame)> scene;   ///< An empty scene repeats the last picture.
   WriterOptions options{.fastest = true};  ///< But for the path and the size.
 };
 
@@ -23,9 +23,12 @@ inline std::shared_ptr<const Project> record(Project project, const std::filesys
     options.path = folder / fmt::format("camera-{}{}", camera, take.suffix);
     options.size = project.cameras[camera].size;
     const auto writer = Writer::open(Device::open(DeviceChoice::cpu), options);
+    const ImageFormat& format = writer->format();
+    Image picture;
     for (int frame = 0; frame < take.frames; ++frame) {
-      writer->write(
-          film(project, camera, take.scene(frame), writer->format().pixels, writer->format().colour));
+      if (const Scene scene = take.scene(frame))
+        picture = film(project, camera, scene, format.pixels, format.colour);
+      writer->write(picture);
     }
     writer->finish();
     project.sources[camera].files = {options.path};

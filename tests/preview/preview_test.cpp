@@ -157,6 +157,22 @@ class PreviewTest : public QObject {
     QCOMPARE(number_of(preview.pictures.back()), 100 * 29 % kFrames);
   }
 
+  void a_seek_far_from_a_keyframe_ends_exact_data() { test::add_device_rows(); }
+  void a_seek_far_from_a_keyframe_ends_exact() {
+    FETCH_DEVICE(device);
+    const test::Scratch folder;
+    const auto scene = [](int frame) {
+      return frame == 0 || frame >= 898 ? numbered(frame % 20) : test::Scene();
+    };
+    const Camera camera = test::camera_of(LensModel::rectilinear, {1024, 576}, 90);
+    Watched preview(device, test::record(test::project_of({camera}, {64, 32}), folder.path(),
+                                         {".mp4", 900, scene, {.fastest = true, .keyframe_interval = 1000}}));
+    QVERIFY(preview.settles());
+    preview.seek(898);
+    QVERIFY(preview.settles());
+    QCOMPARE(number_of(preview.pictures.back()), 18);
+  }
+
   void play_keeps_to_its_range_and_pauses_on_the_playhead_data() { test::add_device_rows(); }
   void play_keeps_to_its_range_and_pauses_on_the_playhead() {
     FETCH_DEVICE(device);

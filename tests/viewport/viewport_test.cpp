@@ -15,6 +15,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/scratch.h"
 #include "ui/viewport/camera_colour.h"
+#include "ui/viewport/repaint_hold.h"
 
 using namespace seamline;
 
@@ -311,6 +312,25 @@ class ViewportTest : public QObject {
       QVERIFY(!has_colour_near(plain, {x, 150}, camera_colour(camera)));
     }
     for (int y = 30; y < 270; ++y) QCOMPARE(image.pixel(250, y), plain.pixel(250, y));
+  }
+
+  void a_held_repaint_is_late_but_never_lost() {
+    struct Counter : QWidget {
+      void paintEvent(QPaintEvent* /*event*/) override { ++paints; }
+      int paints = 0;
+    } window;
+    window.show();
+    QTRY_VERIFY(window.paints > 0);
+    RepaintHold hold;
+    for (const bool released : {true, false}) {
+      window.paints = 0;
+      hold.hold(&window);
+      window.update();
+      QCoreApplication::sendPostedEvents();
+      QCOMPARE(window.paints, 0);
+      if (released) hold.release();
+      QTRY_VERIFY(window.paints > 0);
+    }
   }
 
   void the_picture_survives_a_new_window_data() { test::add_device_rows(); }

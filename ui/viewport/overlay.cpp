@@ -13,6 +13,7 @@ namespace seamline {
 namespace {
 
 constexpr QColor kShade{0, 0, 0, 110};
+constexpr std::size_t kCrowd = 8;  ///< More outlines than this would hide the picture unless they were thin.
 
 QPointF point_of(glm::dvec2 point) {
   return {point.x, point.y};
@@ -24,10 +25,10 @@ QRectF rect_of(const Box& box) {
 
 /// Over a dark edge, so that it shows on any picture. Lines of one pixel take Qt's fast path, so a thick
 /// one is several of those.
-void stroke(QPainter& painter, const QPainterPath& path, const QColor& colour, bool bold,
+void stroke(QPainter& painter, const QPainterPath& path, const QColor& colour, double width,
             Qt::PenStyle style = Qt::SolidLine) {
   const double pixel = 1 / painter.device()->devicePixelRatioF();
-  const int across = static_cast<int>(std::lround((bold ? 3 : 1.5) / pixel));
+  const int across = static_cast<int>(std::lround(width / pixel));
   const auto draw = [&](const QColor& ink, double x, double y) {
     painter.strokePath(path.translated(QPointF(x, y) * pixel), QPen(ink, 0, style));
   };
@@ -109,8 +110,8 @@ void Overlay::paint_outlines(QPainter& painter) const {
     for (const Outline& outline : *outlines_) {
       if ((outline.camera == content_.selected) != selected) continue;
       const QColor colour = camera_colour(outline.camera);
-      stroke(painter, path_of(outline.rim), colour, selected);
-      for (const Loop& mask : outline.masks) stroke(painter, path_of(mask), colour, false, Qt::DashLine);
+      stroke(painter, path_of(outline.rim), colour, selected ? 3 : outlines_->size() > kCrowd ? 1 : 1.5);
+      for (const Loop& mask : outline.masks) stroke(painter, path_of(mask), colour, 1, Qt::DashLine);
       if (const auto middle = outline.middle ? content_.view.point_of(*outline.middle) : std::nullopt) {
         badge(painter, point_of(*middle), outline.camera, selected);
       }
@@ -133,7 +134,10 @@ void Overlay::paint_crops(QPainter& painter) const {
 
     QPainterPath rim;
     camera.crop.shape == CropShape::circle ? rim.addEllipse(crop) : rim.addRect(crop);
-    stroke(painter, rim, colour, i == content_.selected);
+    // Thin, since it is lined up with the edge of the lens's image.
+    if (camera.crop.shape != CropShape::none || i == content_.selected) {
+      stroke(painter, rim, colour, i == content_.selected ? 2 : 1);
+    }
     for (const PolygonMask& mask : camera.masks) {
       QPolygonF corners;
       for (const Point& point : mask.points) {
@@ -142,7 +146,7 @@ void Overlay::paint_crops(QPainter& painter) const {
       QPainterPath path;
       path.addPolygon(corners);
       path.closeSubpath();
-      stroke(painter, path, colour, false, Qt::DashLine);
+      stroke(painter, path, colour, 1, Qt::DashLine);
     }
     badge(painter, crop.center(), i, i == content_.selected);
   }
