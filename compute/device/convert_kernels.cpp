@@ -5,4 +5,5 @@ namespace kernels = seamline::kernels;
 
 SEAMLINE_COMPILE_KERNEL(kernels::Repack);
 SEAMLINE_COMPILE_KERNEL(kernels::Decode);
-SEAMLINE_COMPILE_KERNEL(kernels::Convert);
+SEAMLINE_COMPILE_KERNEL(kernels::Convert<kernels::Scaling>);
+SEAMLINE_COMPILE_KERNEL(kernels::Convert<kernels::Affine>);

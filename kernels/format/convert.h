@@ -7,10 +7,11 @@
 namespace seamline::kernels {
 
 /// By way of full-resolution pixels.
+template <class Map>
 struct Convert : StripKernel {
   static constexpr int kCellsPerThread = 2;
   PictureReader read;
-  PictureWriter write;
+  PictureWriter<Map> write;
 
   template <class Strip>
   SEAMLINE_INLINE void operator()(const Strip& strip) const {
@@ -90,7 +91,15 @@ struct Decode : StripKernel {
     const Float gain = luma.x, offset = luma.y;
     const Vec2<Float> in_outer{outer.x, outer.y}, in_green{green.x, green.y};
     in_turn<2>([&](int row) {
+      // The rows of the next strip down are fetched meanwhile.
+      const int next = strip.y + (2 * strip.y + 4 < strip.height ? 1 : 0);
+      const int luma_row = within<Edge::repeat_pixel>(2 * next + row, strip.height);
+      const int chroma_row = from.chroma_shift_y == 0 ? luma_row : 2 * next - strip.y;
+      const int chroma_bytes = from.layout == Layout::chroma_pairs ? 2 : 1;
       strip.template write<Byte>(to.row(0, 2 * strip.y + row), {}, [&](int group) {
+        strip.expect(from.row(0, luma_row), 2, group);
+        strip.expect(from.row(1, chroma_row), chroma_bytes, group);
+        strip.expect(from.row(2, chroma_row), chroma_bytes, group);
         const auto codes = lumas(row, group);
         Samples<Float, 2 * kStep> cell;
         repeat<2>([&](int column) {

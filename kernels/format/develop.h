@@ -17,7 +17,7 @@ struct Develop : StripKernel {
   PictureReader read;
   Demosaic demosaic;
   Relight relight;
-  PictureWriter write;
+  PictureWriter<Affine> write;
 
   template <class Strip>
   SEAMLINE_INLINE void operator()(const Strip& strip) const {

@@ -16,6 +16,9 @@ struct Demosaic {
   static constexpr int kReach = 4;
 
   bool upside_down = false;
+  /// Linear light is interpolated as its square root. Otherwise the noise of a bright channel would speckle
+  /// the dark ones.
+  bool linear = false;
   float black = 0;
   float scales[3]{};  ///< From codes above black to 0..1.
 
@@ -36,6 +39,11 @@ struct Demosaic {
     } else {
       develop<std::uint16_t>(strip, picture, y, raw);
     }
+
+    if (linear)
+      raw.fill([&](int row, int column, int group) {
+        return root(greater(raw(row, column, group), Float(0.0F)));
+      });
 
     const auto estimate = [](int row, int column, const auto& along) {
       const Float other = (along(-1) + along(1) - along(0)) * 0.5F - (along(-2) + along(2)) * 0.25F;
@@ -99,7 +107,8 @@ struct Demosaic {
           return clamped(green - (row == site ? beside(row) : (beside(row - 1) + beside(row + 1)) * 0.5F), 0,
                          1);
         };
-        colours[row][column] = {colour(0), clamped(green, 0, 1), colour(1)};
+        const Vec3<Float> own{colour(0), clamped(green, 0, 1), colour(1)};
+        colours[row][column] = linear ? Vec3<Float>{own.x * own.x, own.y * own.y, own.z * own.z} : own;
       });
       repeat<4>([&](int i) {
         const int row = i / 2, column = i % 2;

@@ -108,4 +108,16 @@ struct Affine {
   }
 };
 
+/// An affine map that keeps the channels apart.
+struct Scaling {
+  Affine map;
+
+  template <class Float>
+  SEAMLINE_INLINE Float channel(int i, const Vec3<Float>& value) const {
+    if (i == 0) return value.x * map.rows[0][0] + map.rows[0][3];
+    if (i == 1) return value.y * map.rows[1][1] + map.rows[1][3];
+    return value.z * map.rows[2][2] + map.rows[2][3];
+  }
+};
+
 }  // namespace seamline::kernels

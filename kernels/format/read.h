@@ -163,14 +163,17 @@ struct PictureReader {
     read_subsampled(
         strip, picture, y, down, [&](int row, int column) -> auto& { return pixels.at[row][column][0]; },
         [&](int row, int channel) -> auto& { return chroma[row][channel]; });
-    const Widener<Strip> widened(strip, across);
-    in_turn<4>([&](int i) {
-      strip.each([&](int group) {
-        repeat<2>([&](int column) {
-          pixels.at[i / 2][column][1 + i % 2][group] = widened(chroma[i / 2][i % 2], group, column);
+    const auto widen = [&](bool looks_back) {
+      const Widener<Strip> widened(strip, {across.before, across.after, looks_back});
+      in_turn<4>([&](int i) {
+        strip.each([&](int group) {
+          repeat<2>([&](int column) {
+            pixels.at[i / 2][column][1 + i % 2][group] = widened(chroma[i / 2][i % 2], group, column);
+          });
         });
       });
-    });
+    };
+    across.looks_back ? widen(true) : widen(false);
   }
 
  private:

@@ -10,6 +10,7 @@
 //                                       much of the reach.
 //   Row<Sample, kCount, kEdge>          Made from the strip and a row's address. row[group] holds the kCount
 //                                       interleaved samples of each cell.
+//   expect(row, cell_bytes, group)      A hint that this part of a row will be read soon.
 //   write<Sample>(row, codes, samples)  Stores samples(group), clamped and rounded unless Sample is float.
 //   They
 //                                       must then lie within ±2^31.

@@ -62,9 +62,11 @@ struct ChromaWeights {
   float second_share = second / (first + second);  ///< Of the cell's own part.
 };
 
+/// Map is Affine or Scaling.
+template <class Map>
 struct PictureWriter {
   Picture picture;
-  Affine codes_from_pixels;
+  Map codes_from_pixels;
   float alpha_scale = 0;  ///< Zero if the pixels have no alpha.
   ChromaWeights across, down;
 
@@ -162,7 +164,9 @@ struct PictureWriter {
         } else if constexpr (Store::kLayout == Layout::rgb210) {
           write(0, {.top = 65535}, [&](int group) {
             const auto word = [&](int column) {
-              return pack_rgb210(codes_from_pixels(pixels.colour(row, column, group)), alpha(column, group));
+              return pack_rgb210<Float>(
+                  {code(column, 0, group), code(column, 1, group), code(column, 2, group)},
+                  alpha(column, group));
             };
             const Vec2<Float> first = word(0), second = word(1);
             return Samples<Float, 4>{first.x, first.y, second.x, second.y};

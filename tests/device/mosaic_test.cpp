@@ -152,6 +152,21 @@ class MosaicTest : public QObject {
     }
   }
 
+  void noise_in_a_bright_channel_leaves_the_dark_ones_smooth_data() { add_backend_rows(); }
+  void noise_in_a_bright_channel_leaves_the_dark_ones_smooth() {
+    FETCH_DEVICE(device);
+    const Image grain = noise({{64, 64}, gray8}, 3);
+    const Codes petal = [&](int component, int x, int y) {
+      return component == 0 ? 12000 + 4 * code_at(grain, 0, x, y) : 200;
+    };
+    const ColourSpec sensor{.transfer = Transfer::linear};
+    const Image got =
+        converted(device, mosaic_of(petal, {grain.size(), bayer_rggb14, sensor}), gbrp16, sensor);
+    VERIFY_MATCH(
+        "petal", got,
+        [&](int component, int x, int y) { return component == 0 ? code_at(got, 0, x, y) : 800; }, 400);
+  }
+
   void a_saturated_highlight_stays_white_data() { add_backend_rows(); }
   void a_saturated_highlight_stays_white() {
     FETCH_DEVICE(device);

@@ -26,13 +26,11 @@ struct Fraction {
 
 template <std::same_as<kernels::Byte> Sample, int kCount>
 SEAMLINE_INLINE kernels::Samples<Fraction, kCount> load_cells(const std::uint8_t* from) {
-  const auto centred = [](auto tag, const std::uint8_t* bytes) {
-    return hn::LoadU(tag, bytes) ^ hn::Set(tag, 0x80);
-  };
   if constexpr (kCount == 1) {
-    return {hn::ShiftLeft<8>(hn::PromoteTo(kI16, centred(hn::Half<hn::ScalableTag<std::uint8_t>>(), from)))};
+    const auto codes = hn::PromoteTo(kI16, hn::LoadU(hn::Half<hn::ScalableTag<std::uint8_t>>(), from));
+    return {hn::ShiftLeft<8>(codes) ^ hn::SignBit(kI16)};
   } else {
-    const auto pairs = hn::BitCast(kI16, centred(kU8, from));
+    const auto pairs = hn::BitCast(kI16, hn::LoadU(kU8, from) ^ hn::Set(kU8, 0x80));
     return {hn::ShiftLeft<8>(pairs), pairs & hn::Set(kI16, -256)};
   }
 }

@@ -37,6 +37,7 @@ struct Pattern {
   int blocks = 1;
   int windows = 0;    ///< The most that any block needs.
   int shift_y = 0;    ///< 1 if it has half as many rows as the picture.
+  int shift = 0;      ///< Bits that each 16-bit sample moves up by.
   bool mean = false;  ///< Each row is the mean of two of the source's.
   bool plain = true;  ///< Every byte keeps its place in the row.
   Window from[kMaxBlocks][kMaxWindows];
@@ -64,12 +65,17 @@ struct Pattern {
     block[i].step = step;
     block[i].picks.at(byte % kBlockBytes) = offset % kBlockBytes;
     windows = std::max(windows, i + 1);
-    plain &= !mean && i == 0 && offset == byte && step == blocks * kBlockBytes;
+    plain &= !mean && shift == 0 && i == 0 && offset == byte && step == blocks * kBlockBytes;
   }
 };
 
-template <int kBlocks, int kWindows, bool kMean = false>
+enum class Extra { none, mean, shift };
+
+template <int kBlocks, int kWindows, Extra kExtra = Extra::none>
 void fill_row(const Pattern& pattern, std::ptrdiff_t row, int height) {
+  constexpr bool kMean = kExtra == Extra::mean;
+  constexpr hn::Full128<std::uint16_t> kWide;
+  const int shift = pattern.shift;
   constexpr hn::Full128<std::uint8_t> kTag;
   constexpr int kCount = kBlocks * kWindows;
   const std::uint8_t* sources[kCount];
@@ -93,6 +99,8 @@ void fill_row(const Pattern& pattern, std::ptrdiff_t row, int height) {
         bytes = hn::Or(bytes, hn::TableLookupBytesOr0(window, picks[i]));
         sources[i] += steps[i];
       }
+      if (kExtra == Extra::shift)
+        bytes = hn::BitCast(kTag, hn::ShiftLeftSame(hn::BitCast(kWide, bytes), shift));
       hn::StoreU(bytes, kTag, target);
     }
   }
@@ -111,8 +119,11 @@ void copy_rows(const Pattern& pattern, std::ptrdiff_t begin, std::ptrdiff_t end)
 void fill(const Pattern& pattern, const Work& work) {
   const int begin = work.begin_y >> pattern.shift_y, end = (work.end_y + pattern.shift_y) >> pattern.shift_y;
   if (pattern.plain) return copy_rows(pattern, begin, end);
-  auto make = pattern.windows <= 1 ? fill_row<1, 1> : pattern.windows == 2 ? fill_row<1, 2> : fill_row<1, 4>;
-  if (pattern.mean) make = pattern.windows <= 2 ? fill_row<1, 2, true> : fill_row<1, 4, true>;
+  auto make = std::array{fill_row<1, 1>, fill_row<1, 1>, fill_row<1, 2>, fill_row<1, 3>, fill_row<1, 4>}.at(
+      pattern.windows);
+  if (pattern.mean) make = pattern.windows <= 2 ? fill_row<1, 2, Extra::mean> : fill_row<1, 4, Extra::mean>;
+  if (pattern.shift != 0)
+    make = pattern.windows == 1 ? fill_row<1, 1, Extra::shift> : fill_row<1, 2, Extra::shift>;
   if (pattern.blocks == 3) make = pattern.windows <= 2 ? fill_row<3, 2> : fill_row<3, 3>;
   for (int row = begin; row < end; ++row) make(pattern, row, work.extent.height);
 }
@@ -139,6 +150,7 @@ void rearrange(const ImageView& from, const ImageView& to, const std::array<Orig
     pattern.row_bytes = to.format.row_bytes(place.plane);
     pattern.blocks = place.step % 3 == 0 ? 3 : 1;
     pattern.shift_y = component == 1 || component == 2 ? target.chroma_shift_y : 0;
+    pattern.shift = origin.shift;
     pattern.mean = origin.component >= 0 && pattern.shift_y > source.chroma_shift_y;
 
     const int samples = pattern.blocks * kBlockBytes / place.step;

@@ -10,6 +10,7 @@ namespace seamline::cpu {
 struct Origin {
   int component = -1;  ///< Of the source; negative for a constant.
   double code = 0;     ///< The constant.
+  int shift = 0;       ///< Bits to move up by, between 16-bit YUV formats.
 };
 
 /// Copies samples to another layout with the same kind of sample. A component keeps its size, except that

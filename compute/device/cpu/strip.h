@@ -101,7 +101,9 @@ class Strip {
     Row(const Row&) = delete;
 
     SEAMLINE_INLINE kernels::Samples<Float, kCount> operator[](int group) const {
-      prefetch<kGroupBytes, false>(first_ + group * kGroupBytes + kReadAhead);
+      // Kernels on bytes say what to expect.
+      if constexpr (!std::is_same_v<Lane, Fraction>)
+        prefetch<kGroupBytes, false>(first_ + group * kGroupBytes + kReadAhead);
       return load_cells<Sample, kCount>(first_ + group * kGroupBytes);
     }
 
@@ -111,6 +113,10 @@ class Strip {
     const std::uint8_t* first_;
     alignas(64) std::uint8_t copy_[(3 * kMaxMargin + 2) * kGroupBytes];
   };
+
+  SEAMLINE_INLINE void expect(const std::uint8_t* row, std::ptrdiff_t cell_bytes, int group) const {
+    __builtin_prefetch(row + cell_bytes * (begin_cell_ + group * kLanes), 0, 2);
+  }
 
   template <class Sample, class Cells>
   SEAMLINE_INLINE void write(std::uint8_t* row, kernels::Codes codes, const Cells& cells) const {
@@ -128,8 +134,8 @@ class Strip {
 
   template <int kBytes, bool kToWrite>
   static SEAMLINE_INLINE void prefetch(const std::uint8_t* first) {
-    kernels::repeat<(kBytes + 63) / 64>(
-        [&](int line) { __builtin_prefetch(first + std::ptrdiff_t{64} * line, kToWrite); });
+    // Not by repeat(): g++ finds that a lambda of prefetches has no effect, and drops it.
+    for (int i = 0; i < kBytes; i += 64) __builtin_prefetch(first + i, kToWrite);
   }
 
   int width_, reach_, begin_cell_, end_cell_, own_groups_;

@@ -13,6 +13,15 @@ namespace seamline::cuda {
 inline constexpr int kWarp = 32;
 inline constexpr int kStripsPerBlock = 4;
 
+/// Rounds two numbers to bytes, and pushes them into the low end of a word. On Hopper it is one instruction.
+__device__ __forceinline__ unsigned pushed(unsigned word, float high, float low) {
+  asm("{ .reg .s32 a, b; cvt.rni.s32.f32 a, %1; cvt.rni.s32.f32 b, %2; cvt.pack.sat.u8.s32.b32 %0, a, b, %0; "
+      "}"
+      : "+r"(word)
+      : "f"(high), "f"(low));
+  return word;
+}
+
 /// A thread's samples of one row, moved in the widest pieces that their alignment allows.
 template <class Sample, int kCount>
 struct SampleWords {
@@ -62,16 +71,22 @@ struct SampleWords {
     }
     return __uint_as_float(__byte_perm(word, kWholeBits, selector)) - __uint_as_float(kWholeBits);
   }
-  /// What set() takes for a value.
-  static __device__ __forceinline__ unsigned code(float value, float top) {
-    const float whole = __uint_as_float(kWholeBits);
-    if constexpr (std::is_same_v<Sample, float>) {
-      return __float_as_uint(value);
-    } else if constexpr (std::is_same_v<Sample, kernels::Byte>) {
-      return __float_as_uint(__saturatef(value * (512.0F / 255)) * 255 + whole);
+  /// Rounds and clamps whole numbers.
+  __device__ __forceinline__ void set_all(const float (&values)[kCount], float top) {
+    if constexpr (sizeof(Sample) == 1) {
+      const auto code = [&](int i) {
+        return i >= kCount ? 0 : std::is_same_v<Sample, kernels::Byte> ? values[i] * 512 : values[i];
+      };
+      kernels::repeat<(kCount + 3) / 4>([&](int word) {
+        const unsigned upper = pushed(0, code(4 * word + 3), code(4 * word + 2));
+        words[word] = pushed(upper, code(4 * word + 1), code(4 * word));
+      });
     } else {
-      // This clamp is free, where a minimum and a maximum run at half speed.
-      return __float_as_uint(__saturatef(value * (1 / top)) * top + whole);
+      kernels::repeat<kCount>([&](int i) {
+        // This clamp is free, where a minimum and a maximum run at half speed.
+        const float code = __saturatef(values[i] * (1 / top)) * top + __uint_as_float(kWholeBits);
+        set(i, __float_as_uint(std::is_same_v<Sample, float> ? values[i] : code));
+      });
     }
   }
   /// Takes the low bits. A word's samples must be set in order.
@@ -138,15 +153,19 @@ struct Strip {
     SampleWords<Sample, kCells * kCount> samples_;
   };
 
+  __device__ __forceinline__ void expect(const std::uint8_t* /*row*/, int /*cell_bytes*/,
+                                         int /*group*/) const {}
+
   template <class Sample, class Cells>
   __device__ __forceinline__ void write(std::uint8_t* row, kernels::Codes codes, const Cells& cells) const {
     constexpr int kCount = decltype(cells(0))::kSize;
-    SampleWords<Sample, kCells * kCount> samples;
+    float values[kCells * kCount];
     each([&](int group) {
       const auto cell = cells(group);
-      kernels::repeat<kCount>(
-          [&](int i) { samples.set(group * kCount + i, samples.code(cell[i], codes.top)); });
+      kernels::repeat<kCount>([&](int i) { values[group * kCount + i] = cell[i]; });
     });
+    SampleWords<Sample, kCells * kCount> samples;
+    samples.set_all(values, codes.top);
     if constexpr (sizeof(Sample) == 2 && kCount <= 2) {
       for (unsigned& word : samples.words) word <<= codes.shift;
     }
