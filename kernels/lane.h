@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 #include "kernels/portable.h"
 
@@ -36,6 +37,16 @@ SEAMLINE_INLINE bool any_above(float a, float b) {
 template <class Float>
 SEAMLINE_INLINE Float clamped(const Float& value, float low, float high) {
   return lesser(greater(value, Float(low)), Float(high));
+}
+
+/// A curve over 0..1 is a table of this many words, each with a 16-bit value under that of the next step.
+inline constexpr int kCurveSteps = 1024;
+
+SEAMLINE_INLINE float look_up(const std::uint32_t* curve, float at) {
+  const float place = clamped(at, 0, 1) * (kCurveSteps - 1);
+  const std::uint32_t word = curve[static_cast<int>(place)];
+  const auto below = static_cast<float>(word & 0xFFFF);
+  return (below + (static_cast<float>(word >> 16) - below) * (place - floorf(place))) * (1.0F / 65535);
 }
 
 /// Adds to a counter that a launch's threads share, and returns what it held.

@@ -70,6 +70,13 @@ void check_correction(const Checker& check, const Correction& correction) {
   check.finite({correction.vignetting_shift_pixels.x, correction.vignetting_shift_pixels.y},
                "the vignetting centre");
   check.within(correction.gamma, 0.5, 5, "gamma");
+  const std::vector<double>& response = correction.response;
+  check.within(static_cast<double>(response.size()), 0, 1024, "the length of the response curve");
+  const auto stalls = [](double value, double next) { return !(next > value); };
+  if (!response.empty() && (response.front() != 0 || response.back() != 1 ||
+                            std::ranges::adjacent_find(response, stalls) != response.end())) {
+    throw Error("{}: the response curve must rise at every step, from 0 to 1", check.part);
+  }
 }
 
 void check_camera(const Checker& check, const Camera& camera, std::size_t source_count) {

@@ -107,6 +107,8 @@ struct Correction {
   std::array<double, 4> vignetting{1, 0, 0, 0};
   Point vignetting_shift_pixels;  ///< Of its centre from the middle of the picture.
   double gamma = 2.2;             ///< Linear light is taken to be the encoded signal to this power.
+  /// If not empty, the camera bent that signal: these are what it recorded for even steps of it from 0 to 1.
+  std::vector<double> response;
   bool operator==(const Correction&) const = default;
 };
 

@@ -9,6 +9,7 @@
 #include "compute/core/geometry.h"
 #include "compute/core/limits.h"
 #include "compute/core/names.h"
+#include "compute/project/emor.h"
 #include "compute/project/hugin_script.h"
 
 namespace seamline {
@@ -84,13 +85,15 @@ Crop read_crop(const Line& image, CropShape shape) {
 }
 
 Correction read_correction(const Line& image, double panorama_exposure, Notes& notes) {
-  // The power law that moves mid-tones as Hugin's mean response curve does: one stop takes 100 to 157.
-  constexpr double kResponseGamma = 1.54;
   const bool linear = image.whole("Rt", 0) == 1;
   Correction correction{.exposure_stops = image.number("Eev", 0) - panorama_exposure,
                         .red_gain = 1 / image.number("Er", 1),
                         .blue_gain = 1 / image.number("Eb", 1),
-                        .gamma = linear ? 1 : kResponseGamma};
+                        .gamma = linear ? 1 : kEmorGamma};
+  if (!linear) {
+    correction.response = emor_response({image.number("Ra", 0), image.number("Rb", 0), image.number("Rc", 0),
+                                         image.number("Rd", 0), image.number("Re", 0)});
+  }
   constexpr int kRadial = 1;
   constexpr int kFlatField = 2;
   const int mode = image.whole("Vm", 0);
@@ -100,13 +103,6 @@ Correction read_correction(const Line& image, double panorama_exposure, Notes& n
     correction.vignetting_shift_pixels = {image.number("Vx", 0), image.number("Vy", 0)};
   } else if ((mode & kFlatField) != 0) {
     note_once(notes, "Vignetting correction from a flat-field picture is left out.");
-  }
-  const bool corrects = std::abs(correction.exposure_stops.at(0)) > 1e-3 || correction.red_gain != 1 ||
-                        correction.blue_gain != 1 || correction.vignetting != Correction{}.vignetting;
-  if (corrects && !linear) {
-    note_once(
-        notes,
-        "The camera response curve is approximated by a power law, so tones differ a little from Hugin's.");
   }
   return correction;
 }

@@ -83,6 +83,7 @@ class Writer {
   void write(const std::array<double, N>& values) {
     print("[{}]", fmt::join(values, ", "));
   }
+  void write(std::vector<double>& values) { print("[{}]", fmt::join(values, ", ")); }
   void write(const Key& key) {
     print(R"(["{}", {}, "{}"])", key.time.to_string(), key.value, name_of(key.easing));
   }

@@ -101,6 +101,7 @@ void fields(Io& io, Correction& correction) {
   io("vignetting", correction.vignetting);
   io("vignetting_shift_pixels", correction.vignetting_shift_pixels);
   io("gamma", correction.gamma);
+  io("response", correction.response);
 }
 
 template <class Io>

@@ -20,6 +20,7 @@ Camera frozen(Camera camera, Rational time) {
   Orientation& angles = camera.orientation;
   angles = {angles.yaw_degrees.at(time), angles.pitch_degrees.at(time), angles.roll_degrees.at(time)};
   camera.correction.exposure_stops = camera.correction.red_gain = camera.correction.blue_gain = 0.0;
+  camera.correction.response.clear();
   return camera;
 }
 

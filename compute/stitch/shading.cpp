@@ -1,5 +1,6 @@
 #include "compute/stitch/shading.h"
 
+#include <algorithm>
 #include <glm/exponential.hpp>
 #include <glm/gtx/matrix_operation.hpp>
 #include <glm/matrix.hpp>
@@ -7,6 +8,32 @@
 #include "compute/stitch/target.h"
 
 namespace seamline {
+namespace {
+
+double codes_per_sample(const PixelFormatInfo& info) {
+  return std::ldexp((1 << 8 * info.bytes) - 1, -info.shift);
+}
+
+kernels::Tone tone_of(const ImageFormat& source, const glm::dvec3& gains, const std::uint32_t* curves) {
+  const PixelFormatInfo& info = describe(source.pixels);
+  const Encoding encoding = encoding_of(source.pixels, source.colour);
+  glm::dmat3 per_code = glm::inverse(encoding.code_from_rgb);
+  if (info.component_count == 1) per_code[1] = per_code[2] = glm::dvec3(0);
+  const std::array order = stored_order(source.pixels);
+  kernels::Tone tone{.curves = curves};
+  for (int c = 0; c < 3; ++c) {
+    for (int i = 0; i < 3; ++i) {
+      tone.to_rgb[c][i] = static_cast<float>(per_code[order.at(i)][c] * codes_per_sample(info));
+      tone.from_rgb[i][c] =
+          static_cast<float>(encoding.code_from_rgb[c][order.at(i)] / codes_per_sample(info));
+    }
+    tone.to_rgb[c][3] = static_cast<float>((per_code * -encoding.black)[c]);
+    tone.gains[c] = static_cast<float>(gains[c]);
+  }
+  return tone;
+}
+
+}  // namespace
 
 ColourSpec blended_colour(std::span<const Image> frames, const ColourSpec& target) {
   std::optional<ColourSpec> common;
@@ -35,7 +62,7 @@ double gamma_of(const Correction& correction, Transfer transfer) {
 }
 
 kernels::Shading shading_of(const Correction& correction, Rational time, const ImageFormat& source,
-                            const ImageFormat& target) {
+                            const ImageFormat& target, const std::uint32_t* curves) {
   const PixelFormatInfo& info = describe(source.pixels);
   const Encoding from = encoding_of(source.pixels, source.colour);
   const Encoding to = encoding_of(target.pixels, target.colour);
@@ -47,19 +74,26 @@ kernels::Shading shading_of(const Correction& correction, Rational time, const I
   const bool grey = info.component_count == 1;
   if (grey) per_code[1] = per_code[2] = glm::dvec3(0);
   const glm::dvec3 offset = per_code * -from.black;
-  const double codes_per_sample = std::ldexp((1 << 8 * info.bytes) - 1, -info.shift);
 
   kernels::Shading shading{.grey = grey, .vignetted = correction.vignetting != Correction{}.vignetting};
   const std::array rows = stored_order(target.pixels);
   const std::array columns = stored_order(source.pixels);
   for (int row = 0; row < 3; ++row) {
     for (int column = 0; column < 3; ++column) {
-      const double term = per_code[columns.at(column)][rows.at(row)] * codes_per_sample;
+      const double term = per_code[columns.at(column)][rows.at(row)] * codes_per_sample(info);
       shading.matrix[row][column] = static_cast<float>(term);
       if ((row == 0) != (column == 0) && std::abs(term) > 1e-7) shading.mixes = 1;
     }
     shading.matrix[row][3] = static_cast<float>(offset[rows.at(row)]);
   }
+
+  // An RGB target clips as it stores.
+  const bool overflows = describe(target.pixels).model == ColourModel::yuv &&
+                         (shading.vignetted || std::max({gains.r, gains.g, gains.b}) > 1);
+  if (target.colour.transfer != Transfer::sdr) curves = nullptr;
+  const bool plain = gains == glm::dvec3(1) && !shading.vignetted;
+  shading.toned = !plain && (overflows || curves != nullptr);
+  if (shading.toned) shading.tone = tone_of(source, gains, curves);
   return shading;
 }
 

@@ -16,8 +16,10 @@ namespace seamline {
 /// The power that takes the blended signal to linear light, for gains.
 [[nodiscard]] double gamma_of(const Correction& correction, Transfer transfer);
 
-/// Decoding, exposure, white balance and encoding, folded into one matrix.
+/// Decoding, exposure, white balance and encoding, folded into one matrix. `curves` is the camera's
+/// response, if it has one.
 [[nodiscard]] kernels::Shading shading_of(const Correction& correction, Rational time,
-                                          const ImageFormat& source, const ImageFormat& target);
+                                          const ImageFormat& source, const ImageFormat& target,
+                                          const std::uint32_t* curves);
 
 }  // namespace seamline

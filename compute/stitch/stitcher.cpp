@@ -5,6 +5,7 @@
 #include "compute/device/convert.h"
 #include "compute/device/launch.h"
 #include "compute/stitch/planner.h"
+#include "compute/stitch/response_tables.h"
 #include "compute/stitch/sampled_source.h"
 #include "compute/stitch/shading.h"
 #include "compute/stitch/target.h"
@@ -31,6 +32,7 @@ struct Stitcher::State {
   Planner planner;
   std::vector<SampledSource> sources;
   ImagePool staging;
+  ResponseTables responses;
   Buffer<kernels::Shading> shadings;
   std::vector<kernels::Shading> uploaded_shadings;
   Buffer<kernels::Planes> planes;
@@ -70,13 +72,14 @@ void Stitcher::State::stitch(const Project& project, const Output& output, Ratio
   }
   const kernels::Plan& plan = planner.update(*queue, project, output, time, participants, cell_origin);
 
+  responses.update(*device, *queue, project.cameras);
   std::vector<kernels::Shading> all_shadings;
   std::vector<kernels::Planes> all_planes;
   for (const Participant& participant : participants) {
     const Camera& camera = project.cameras[participant.camera];
     SampledSource& source = sources[camera.source];
-    kernels::Shading& shading =
-        all_shadings.emplace_back(shading_of(camera.correction, time, source.format(), format));
+    kernels::Shading& shading = all_shadings.emplace_back(
+        shading_of(camera.correction, time, source.format(), format, responses.of(participant.camera)));
     for (int set = 0; set < 2; ++set) {
       shading.first_planes[set] = static_cast<int>(all_planes.size());
       for (int level = 0; level < planner.levels(set) && level <= participant.top_level; ++level) {

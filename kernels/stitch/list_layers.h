@@ -140,6 +140,8 @@ struct ListLayers : ItemKernel {
       smooth &= length(Vec2<float>{x.row(at.y)(at.x), y.row(at.y)(at.x)} - pixels[i]) < tolerance;
     }
     layer.points = smooth ? kNone : 0;
+    layer.most_gain = smooth ? 0 : kMostGain;
+    for (const float gain : gains) layer.most_gain = greater(layer.most_gain, gain);
 
     if (smooth) {
       // Half the longest diagonal between neighbouring nodes, and a little for curvature.

@@ -28,6 +28,7 @@ struct alignas(16) Layer {
   Minification minification[2];  ///< For the first plane, and for the other two.
   Vec2<float> per_x, per_y;      ///< A step of one output pixel, in the camera's picture.
   Field fields[3];               ///< x, y, and the gain against vignetting.
+  float most_gain;
   int tile;
 };
 

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "kernels/stitch/plan.h"
+#include "kernels/stitch/tone.h"
 
 namespace seamline::kernels {
 
@@ -15,6 +15,8 @@ struct alignas(16) Shading {
   int grey;             ///< There is no second set.
   int mixes;            ///< The first component depends on the others, or they on it.
   int vignetted;
+  int toned;  ///< The matrix alone would give a wrong result.
+  Tone tone;
   bool operator==(const Shading&) const = default;
 };
 
@@ -70,6 +72,8 @@ struct StitchTiles : Frame, TileKernel {
       Values<Cells> others[2];
       sample(pixels, layer, shading, 0, first);
       sample(cells, layer, shading, 1, others);
+      if (shading.toned)
+        shading.tone.apply(patch, pixels, cells, layer, plan.places(pixels, layer), first[0], others);
       add(patch, pixels, cells, layer, shading, first[0], others, sums);
     }
     target.sample_bytes == 1 ? store<std::uint8_t>(pixels, cells, sums)

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "compute/core/geometry.h"
+#include "compute/project/emor.h"
 #include "compute/project/project_file.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"
@@ -196,9 +197,8 @@ class HuginTest : public QObject {
         open_images({"v90 Eev11.5 Er2 Eb0.8 Va1 Vb-0.2 Vc0.1 Vd0 Vx3 Vy-4 Vm5", "v90 Eev10 Vb=0 Vm0 Rt1"},
                     "p f2 w200 h100 v360 E11");
     QVERIFY(opened.project.cameras[0].correction ==
-            (Correction{0.5, 0.5, 1.25, {1, -0.2, 0.1, 0}, {3, -4}, 1.54}));
+            (Correction{0.5, 0.5, 1.25, {1, -0.2, 0.1, 0}, {3, -4}, 2, emor_response({})}));
     QVERIFY(opened.project.cameras[1].correction == (Correction{.exposure_stops = -1.0, .gamma = 1}));
-    QVERIFY(has_note(opened, "approximated"));
   }
 
   void files_are_found_from_the_project() {

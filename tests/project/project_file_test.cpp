@@ -53,7 +53,7 @@ Project golden_project(const fs::path& folder) {
                       .translation = {{0.1, 0.2, 0.3}, 10, -20},
                       .crop = {CropShape::circle, -8, 1040, -12, 1036.5},
                       .masks = {{MaskRole::include, {{1, 2}, {300, 4}, {5.5, 600}}}},
-                      .correction = {0.25, 1.05, 0.95, {1.1, -0.2, 0.1, -0.05}, {3, -4}, 2.4}};
+                      .correction = {0.25, 1.05, 0.95, {1.1, -0.2, 0.1, -0.05}, {3, -4}, 2.4, {0, 0.6, 1}}};
   const Curve pan({{0, 0, Easing::smooth}, {{1001, 30}, 45.5, Easing::hold}, {60, -10}});
   return {
       .sources = {chapters, raw},

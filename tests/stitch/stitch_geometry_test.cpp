@@ -214,6 +214,9 @@ class StitchGeometryTest : public QObject {
         [&] { camera.correction.vignetting[1] = -0.3; },
         [&] { camera.correction.gamma = 1.5; },
         [&] {
+          camera.correction.response = {0, 0.7, 1};
+        },
+        [&] {
           camera.masks = {{MaskRole::exclude, {{50, 50}, {150, 60}, {100, 140}}}};
         },
         [&] { project.blend = Blend::hard; },

@@ -100,6 +100,29 @@ class StitchSignalTest : public QObject {
     QVERIFY(difference(stitched(device, benchmark_rig(2, 6), frames), scene).worst > 40);
   }
 
+  void gains_clip_each_primary_and_follow_the_response_data() { add_backend_rows(); }
+  void gains_clip_each_primary_and_follow_the_response() {
+    FETCH_DEVICE(device);
+    Project project = panorama_rig({512, 256}, {512, 256});
+    Correction& correction = project.cameras[0].correction;
+    const auto sky = [](int x, int y) {
+      return glm::vec3(0.6, 0.8, 0.95) * static_cast<float>(x + y) / 768.0F;
+    };
+    const std::vector frames{to_device(device, paint({{512, 256}, PixelFormat::yuv420p10}, sky))};
+    correction = {.exposure_stops = 2.0, .red_gain = 0.5, .gamma = 2};
+    const glm::vec3 gains(std::sqrt(2.0F), 2, 2);
+    const auto clipped = [&](int x, int y) { return std::optional(min(sky(x, y) * gains, 1.0F)); };
+    // A camera that records the sine of a quarter turn of the signal.
+    const auto bent = [&](int x, int y) { return std::optional(sin(min(asin(sky(x, y)) * gains, 1.5708F))); };
+    for (const PixelFormat pixels : {PixelFormat::rgba64, PixelFormat::p010, PixelFormat::yuv444p10}) {
+      correction.response.clear();
+      VERIFY_WITHIN(1.5, difference(stitched(device, project, frames, pixels), clipped),
+                    describe(pixels).name);
+      for (int i = 0; i <= 64; ++i) correction.response.push_back(std::sin(i * kernels::kPi / 128));
+      VERIFY_WITHIN(1.5, difference(stitched(device, project, frames, pixels), bent), describe(pixels).name);
+    }
+  }
+
   void a_small_output_does_not_alias_data() { add_backend_rows(); }
   void a_small_output_does_not_alias() {
     FETCH_DEVICE(device);

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "kernels/portable.h"
+#include "kernels/lane.h"
 
 namespace seamline::cpu::SEAMLINE_ISA {
 
@@ -59,6 +59,14 @@ struct Float {
 template <class Vector>
 SEAMLINE_INLINE Float to_float(Vector whole) {
   return hn::ConvertTo(kF32, hn::BitCast(kI32, whole));
+}
+
+SEAMLINE_INLINE Float look_up(const std::uint32_t* curve, Float at) {
+  const Float place = kernels::clamped(at, 0, 1) * (kernels::kCurveSteps - 1);
+  const auto step = hn::ConvertTo(kI32, place.raw);
+  const Words words = hn::GatherIndex(kU32, curve, step);
+  const Float below = to_float(words & hn::Set(kU32, 0xFFFF));
+  return (below + (to_float(hn::ShiftRight<16>(words)) - below) * (place - to_float(step))) * (1.0F / 65535);
 }
 
 /// Picks bytes within each 128 bits; an index with its top bit set gives zero.
