@@ -61,7 +61,9 @@ Fields describe_media(const Arguments& arguments, Console& console) {
 Fields describe_project(const Arguments& arguments, Console& console) {
   Project project = open_named_project(arguments, console);
   arguments.apply_to(project);
-  Footage footage(Device::open(DeviceChoice::cpu));
+  // Starting a GPU takes longer than reading the headers.
+  Footage footage(
+      Device::open(arguments.device == DeviceChoice::cuda ? DeviceChoice::cuda : DeviceChoice::cpu));
   footage.follow(project);
   const Timeline timeline = footage.timeline();
 

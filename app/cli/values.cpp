@@ -13,8 +13,8 @@ template <class Number>
 std::optional<Number> parse(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   Number value{};
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
+  const char* end = std::to_address(text.end());
+  const auto result = std::from_chars(std::to_address(text.begin()), end, value);
   return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 

@@ -260,7 +260,7 @@ std::vector<Candidate> starting_points(std::span<const Camera> ring, const Detai
       candidates.push_back(best_order(std::move(cameras), details, directions));
     }
   }
-  std::ranges::stable_sort(candidates, std::greater(), &Candidate::mean_agreement);
+  std::ranges::sort(candidates, std::greater(), &Candidate::mean_agreement);
   candidates.resize(kKept);
   return candidates;
 }
@@ -294,10 +294,11 @@ std::optional<std::vector<Camera>> fit_ring(std::span<const Camera> ring,
   const bool pair = ring.size() == 2;
   // Pictures that do not belong together reach about 0.35 along a pair's narrow overlap, and 0.1 in a ring.
   const double least_agreement = pair ? 0.45 : 0.2;
+  constexpr int kLeastPixels = 128 * 128;
   constexpr double kClearGain = 0.03;
   const bool alike = std::ranges::all_of(ring, [&](const Camera& camera) {
     return camera.size == ring[0].size && camera.lens.model == LensModel::equidistant &&
-           !pictures[camera.source].values.empty();
+           std::ssize(pictures[camera.source].values) >= kLeastPixels;
   });
   if (ring.size() < 2 || ring.size() > 8 || !alike) return std::nullopt;
 

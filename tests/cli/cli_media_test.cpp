@@ -239,7 +239,7 @@ class MediaTest : public QObject {
     const QJsonArray decoders =
         here_->json("render p.seamline --device cuda -o out.y4m")["decoders"].toArray();
     QCOMPARE(decoders.size(), 8);
-    for (const QJsonValue& decoder : decoders) QCOMPARE(decoder["name"], "NVDEC");
+    for (const auto& decoder : decoders) QCOMPARE(decoder.toObject()["name"], "NVDEC");
   }
 
   void ten_bit_bars_keep_their_colours_data() { test::add_device_names(); }
