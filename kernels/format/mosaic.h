@@ -93,32 +93,7 @@ struct Demosaic {
       return sum / total;
     });
 
-    strip.each([&](int group) {
-      Vec3<Float> colours[2][2];
-      repeat<4>([&](int i) {
-        const int row = i / 2, column = i % 2;
-        const Float green = raw(row, column, group) + difference(row, column, group);
-        // The mean over the one, two or four nearest pixels of a colour.
-        const auto colour = [&](int site) {
-          const auto beside = [&](int r) {
-            if (column == site) return difference(r, column, group);
-            return (difference(r, column - 1, group) + difference(r, column + 1, group)) * 0.5F;
-          };
-          return clamped(green - (row == site ? beside(row) : (beside(row - 1) + beside(row + 1)) * 0.5F), 0,
-                         1);
-        };
-        const Vec3<Float> own{colour(0), clamped(green, 0, 1), colour(1)};
-        colours[row][column] = linear ? Vec3<Float>{own.x * own.x, own.y * own.y, own.z * own.z} : own;
-      });
-      repeat<4>([&](int i) {
-        const int row = i / 2, column = i % 2;
-        if (upside_down) {
-          pixels.set_colour(row, column, group, colours[1 - row][column]);
-        } else {
-          pixels.set_colour(row, column, group, colours[row][column]);
-        }
-      });
-    });
+    add_colours(strip, raw, difference, pixels);
   }
 
  private:
@@ -151,6 +126,39 @@ struct Demosaic {
       });
     }
   };
+
+  /// `difference` is green less the recorded colour.
+  template <class Strip, int kMargin>
+  SEAMLINE_INLINE void add_colours(const Strip& strip, const Rows<Strip, kMargin>& raw,
+                                   const Rows<Strip, 1>& difference, Pixels<Strip>& pixels) const {
+    using Float = typename Strip::Float;
+    strip.each([&](int group) {
+      Vec3<Float> colours[2][2];
+      repeat<4>([&](int i) {
+        const int row = i / 2, column = i % 2;
+        const Float green = raw(row, column, group) + difference(row, column, group);
+        // The mean over the one, two or four nearest pixels of a colour.
+        const auto colour = [&](int site) {
+          const auto beside = [&](int r) {
+            if (column == site) return difference(r, column, group);
+            return (difference(r, column - 1, group) + difference(r, column + 1, group)) * 0.5F;
+          };
+          return clamped(green - (row == site ? beside(row) : (beside(row - 1) + beside(row + 1)) * 0.5F), 0,
+                         1);
+        };
+        const Vec3<Float> own{colour(0), clamped(green, 0, 1), colour(1)};
+        colours[row][column] = linear ? Vec3<Float>{own.x * own.x, own.y * own.y, own.z * own.z} : own;
+      });
+      repeat<4>([&](int i) {
+        const int row = i / 2, column = i % 2;
+        if (upside_down) {
+          pixels.set_colour(row, column, group, colours[1 - row][column]);
+        } else {
+          pixels.set_colour(row, column, group, colours[row][column]);
+        }
+      });
+    });
+  }
 
   /// Clipping after the gains keeps a highlight white where only some channels are saturated.
   template <class Sample, class Strip, int kMargin>

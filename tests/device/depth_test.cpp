@@ -15,13 +15,16 @@ int fold(int millimetres) {
 }
 
 /// Each 2x2 cell is flat, and together they hold every depth from 0 to 65535 mm.
+int millimetres_at(int x, int y) {
+  return y / 2 * 256 + x / 2;
+}
+
 Image every_depth() {
-  return make_picture({{512, 512}, depth_m},
-                      [](int, int x, int y) { return (y / 2 * 256 + x / 2) / 1000.0; });
+  return make_picture({{512, 512}, depth_m}, [](int, int x, int y) { return millimetres_at(x, y) / 1000.0; });
 }
 
 int depth_at(int x, int y) {
-  return std::min(y / 2 * 256 + x / 2, 65279);
+  return std::min(millimetres_at(x, y), 65279);
 }
 
 }  // namespace

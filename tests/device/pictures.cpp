@@ -95,7 +95,7 @@ Image converted(const std::shared_ptr<Device>& device, const Image& from, PixelF
                 const ColourSpec& colour) {
   const ImageFormat format{from.size(), pixels, colour};
   const Image source = to_device(device, from);
-  const Image target = Image::allocate(device, format);
+  Image target = Image::allocate(device, format);
   const auto queue = device->make_queue();
   std::vector<std::uint8_t> junk(format.packed_bytes(), kJunk);
   queue->copy(ImageView::packed(format, junk.data()), target.view());
