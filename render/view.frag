@@ -16,17 +16,20 @@ float texels(vec3 step) {
 }
 
 // A cube is up to three times as fine at its corners as in the middle of a face. The taps spread over what
-// one bilinear sample misses of the pixel, so they fall together where the cube is magnified.
+// one bilinear sample misses of the pixel, so they fall together, and one is enough, where it is magnified.
 vec4 look_up() {
   vec3 across = dFdx(place);
   vec3 down = dFdy(place);
-  across *= 1.0 - 1.0 / max(texels(across), 1.0);
-  down *= 1.0 - 1.0 / max(texels(down), 1.0);
+  vec2 span = max(vec2(texels(across), texels(down)), 1.0);
+  vec2 taps = min(ceil(span - 0.25), 4.0);
+  across *= (1.0 - 1.0 / span.x) / taps.x;
+  down *= (1.0 - 1.0 / span.y) / taps.y;
+  vec3 first = place - 0.5 * ((taps.x - 1.0) * across + (taps.y - 1.0) * down);
   vec4 sum = vec4(0.0);
-  for (float y = -0.375; y < 0.5; y += 0.25) {
-    for (float x = -0.375; x < 0.5; x += 0.25) sum += texture(picture, place + x * across + y * down);
+  for (float y = 0.0; y < taps.y; ++y) {
+    for (float x = 0.0; x < taps.x; ++x) sum += textureLod(picture, first + x * across + y * down, 0.0);
   }
-  return sum / 16.0;
+  return sum / (taps.x * taps.y);
 }
 #else
 vec4 look_up() {

@@ -172,6 +172,7 @@ void Preview::set_project(std::shared_ptr<const Project> project) {
   state_->orders.project = std::move(project);
   state_->submit();
   emit project_changed();
+  state_->review_problem();
 }
 
 void Preview::rewind() {

@@ -12,6 +12,8 @@ namespace {
 constexpr std::chrono::milliseconds kRestBeforeRefining{200};
 /// How long a seek may decode before the picture that it has reached stands in.
 constexpr std::chrono::milliseconds kSeekPatience{40};
+/// Of a picture behind its sound; less than people notice.
+constexpr std::chrono::milliseconds kToleratedLag{30};
 constexpr double kEditBudgetSeconds = 0.03;
 
 bool same_files(const std::shared_ptr<const Project>& a, const std::shared_ptr<const Project>& b) {
@@ -78,11 +80,14 @@ void PreviewWorker::run(const std::stop_token& stop) {
 
 void PreviewWorker::follow(const Orders& orders, const std::stop_token& stop) {
   if (orders.project == done_.project && orders.opening == done_.opening) return;
-  thumbnails_stale_ |= !done_.project || done_.project->sources != orders.project->sources;
+  const bool new_sources =
+      !done_.project || orders.opening != done_.opening || done_.project->sources != orders.project->sources;
+  thumbnails_stale_ |= new_sources;
   done_.project.reset();
   footage_.follow(*orders.project);
-  timeline_ = footage_.timeline(stop);
-  reports_.timeline(orders, timeline_);
+  const Timeline before = std::exchange(timeline_, footage_.timeline(stop));
+  // Most edits change neither, and a report would have the window's lists refreshed ahead of the picture.
+  if (new_sources || timeline_ != before) reports_.timeline(orders, timeline_);
 }
 
 std::int64_t PreviewWorker::choose_travel(const Orders& orders) const {
@@ -93,9 +98,9 @@ std::int64_t PreviewWorker::choose_travel(const Orders& orders) const {
   };
   // An edit or a turn of the view shows at once, even between frames.
   if (orders != done_) return std::max(travel_, due_after({}));
-  // A slow seek is no guide to what the next frame will cost.
-  const Clock::duration cost = std::min<Clock::duration>(last_cost_, std::chrono::milliseconds(100));
-  return std::max(travel_ + stride_of(transport), due_after(cost));
+  // Skipping saves no decoding, and wastes what was read ahead. So a stumble is made up for without it, and
+  // the time spent decoding, which grows with each skip, is no reason to skip further.
+  return std::max(travel_ + stride_of(transport), due_after(stitch_time_ - kToleratedLag));
 }
 
 PreviewWorker::Next PreviewWorker::draw(const Orders& orders, bool settled, const std::stop_token& stop) {
@@ -120,8 +125,9 @@ PreviewWorker::Next PreviewWorker::draw(const Orders& orders, bool settled, cons
   if (orders.request != ViewRequest{}) {
     // Decoding and drawing need the other half of a frame's time.
     const double budget = playing ? 0.5 / std::min(timeline_.rate.to_double(), 60.0) : kEditBudgetSeconds;
+    const auto decoded = Clock::now();
     const bool made = maker_.make(picture, frames_, orders.canvas.get(), budget, stop);
-    last_cost_ = Clock::now() - began;
+    stitch_time_ = Clock::now() - decoded;
     const bool early = playing && travel_ > last_travel;
     if (!deliver(orders, made ? picture : Picture{}, early ? transport.instant_of(travel_) : began, stop)) {
       maker_.forget();

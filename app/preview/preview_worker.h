@@ -64,8 +64,8 @@ class PreviewWorker {
   bool thumbnails_stale_ = true;
   Orders done_;  ///< Those of the last pass.
   Timeline timeline_;
-  std::int64_t travel_ = 0;      ///< Of the last picture.
-  Clock::duration last_cost_{};  ///< Of decoding and stitching it.
+  std::int64_t travel_ = 0;        ///< Of the last picture.
+  Clock::duration stitch_time_{};  ///< Likewise.
 
   std::mutex mutex_;
   std::condition_variable_any changed_;

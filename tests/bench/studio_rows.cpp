@@ -74,7 +74,7 @@ class Studio {
     auto* slider = window_.findChild<QWidget*>("Camera panel")->findChild<ValueSlider*>("Yaw");
     const QImage before = settle();
     const auto send = [&](QEvent::Type type, int x) {
-      const QPointF point(slider->width() / 2 + x, slider->height() / 2);
+      const QPointF point(slider->width() / 2.0 + x, slider->height() / 2.0);
       QMouseEvent event(type, point, slider->mapToGlobal(point), Qt::LeftButton, Qt::LeftButton, {});
       QCoreApplication::sendEvent(slider, &event);
     };
