@@ -29,7 +29,7 @@ Point centred_shift(const Camera& camera) {
 }
 
 QString text_of(std::string_view text) {
-  return QString::fromUtf8(text.data(), std::ssize(text));
+  return QString::fromStdString(std::string(text));
 }
 
 /// Why the preset does not suit the project; empty if it does.

@@ -42,8 +42,8 @@ class Panel : public QScrollArea {
   template <class Field>
   ValueSlider* add_slider(Section* section, const SliderSpec& spec, Field field) {
     return add_slider(
-        section, spec, [=, this](const Project& project) { return value_of(field(project)); },
-        [=, this](Project& project, double value) { assign(field(project), value); });
+        section, spec, [=, this](const Project& project) { return this->value_of(field(project)); },
+        [=, this](Project& project, double value) { this->assign(field(project), value); });
   }
   /// Yaw, pitch and roll of `subject` ("the camera"), whose Orientation `field` returns likewise.
   template <class Field>

@@ -84,7 +84,7 @@ bool FileCommands::save() {
 }
 
 bool FileCommands::save_as() {
-  const QString suffix = QString::fromUtf8(kProjectExtension.data(), std::ssize(kProjectExtension));
+  const QString suffix = to_text(kProjectExtension);
   loader_.stop_opening();  // or another project could arrive while the dialog is open
   QString file = ask_for_name(
       window_, {tr("Save the project"), suggested_stem() + suffix, tr("Seamline projects"), {'*' + suffix}});
