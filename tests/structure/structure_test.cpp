@@ -96,7 +96,9 @@ QStringList layering_faults(const Sources& sources, const QString& file) {
         continue;
       }
       const QString used = ours ? layer_of(header)->folder : library_of(header);
-      if (!may_use(*layer, used) && !(layer->privately.contains(used) && layer_of(from) == layer)) {
+      // A layer that calls CUDA itself shares the device's helpers for it.
+      const bool its_own = layer_of(from) == layer || from.startsWith("compute/device/cuda/");
+      if (!may_use(*layer, used) && !(layer->privately.contains(used) && its_own)) {
         faults << QString("%1 may not use %2 (%3 in %4)").arg(file, used, header, from);
       } else if (ours && header != kKernelEntry && !reached.contains(header)) {
         reached << header;
