@@ -25,6 +25,16 @@ double distance(QPointF a, QPointF b) {
   return std::hypot(a.x() - b.x(), a.y() - b.y());
 }
 
+/// Of two 8-bit pictures; 255 if their lengths differ.
+int worst_difference(const QByteArray& a, const QByteArray& b) {
+  if (a.size() != b.size() || a.isEmpty()) return 255;
+  int worst = 0;
+  for (qsizetype i = 0; i < a.size(); ++i) {
+    worst = std::max(worst, std::abs(static_cast<std::uint8_t>(a[i]) - static_cast<std::uint8_t>(b[i])));
+  }
+  return worst;
+}
+
 double mean_of(const QByteArray& bytes) {
   double sum = 0;
   for (const char byte : bytes) sum += static_cast<std::uint8_t>(byte);
@@ -185,13 +195,8 @@ class EngineTest : public QObject {
                          " --projection " + ours + device);
       const QByteArray expected = here_.ffmpeg("-i smooth.png -vf v360=e:" + theirs + ":w=384:h=" + height +
                                                " -f rawvideo -pix_fmt rgb24 -");
-      QCOMPARE(picture.size(), expected.size());
       // Every pixel, so that a line along a cube's edge would show.
-      int worst = 0;
-      for (qsizetype i = 0; i < picture.size(); ++i) {
-        worst = std::max(
-            worst, std::abs(static_cast<std::uint8_t>(picture[i]) - static_cast<std::uint8_t>(expected[i])));
-      }
+      const int worst = worst_difference(picture, expected);
       QVERIFY2(worst <= 4, qPrintable(ours + QString(" is off by %1").arg(worst)));
     }
   }
@@ -250,6 +255,27 @@ class EngineTest : public QObject {
     VERIFY_ABOVE(psnr(picture, here_.frames("scene.png"), kRows), 29);
   }
 
+  void tones_match_nona_data() { test::add_device_names(); }
+  void tones_match_nona() {
+    FETCH_DEVICE_OPTION();
+    REQUIRE_PROGRAM("nona");
+    REQUIRE_PROGRAM("ffmpeg");
+    here_.ffmpeg("-f lavfi -i nullsrc=s=256x128,format=gbrp,geq=r=X:g=2*Y:b=255-X -frames:v 1 ramp.png");
+    for (const QString terms : {"Eev1.5 Er1.1 Eb0.9 Vb-0.3 Vc0.1 Ra-1.06 Rb0.94 Rc0.56 Rd0.12 Re-0.4",
+                                "Eev-1 Er0.85 Eb1.2 Vb-0.2 Vx20 Ra1.5 Rb-0.3 Rc0.2", "Eev1 Ra0"}) {
+      here_.write("tones.pto",
+                  ("p f0 w256 h128 v60 E0 R0 n\"PNG\"\nm i0\ni w256 h128 f0 v60 y0 p0 r0 Va1 Vm5 " + terms +
+                   " n\"ramp.png\"\n")
+                      .toUtf8());
+      here_.tool("nona", "-o tones tones.pto");
+      const QByteArray ours = here_.seamline("render tones.pto -o - --pixel-format rgb24" + device);
+      const QByteArray theirs = here_.frames("tones.png");
+      VERIFY_ABOVE(psnr(ours, theirs), 48);
+      // The deepest shadows differ most.
+      QVERIFY2(worst_difference(ours, theirs) <= 5, qPrintable(terms));
+    }
+  }
+
   void the_market_looks_as_in_nona() {
     REQUIRE_DATA();
     REQUIRE_PROGRAM("nona");
@@ -264,10 +290,9 @@ class EngineTest : public QObject {
     const QString alpha = " -vf alphaextract -f rawvideo -pix_fmt gray -";
     // At most one pixel in 300 is covered in one picture alone.
     VERIFY_ABOVE(psnr(here_.ffmpeg("-i market.png" + alpha), here_.ffmpeg("-i nona.png" + alpha)), 25);
-    // The photos are hand-held, nona's seams lie elsewhere and its response curve is only approximated, so
-    // only the broad picture can agree.
+    // The photos are hand-held and nona's seams lie elsewhere, so only the broad picture can agree.
     const QString band = " -vf crop=1024:200:0:150,scale=128:25:flags=area -f rawvideo -pix_fmt rgb24 -";
-    VERIFY_ABOVE(psnr(here_.ffmpeg("-i market.png" + band), here_.ffmpeg("-i nona.png" + band)), 21);
+    VERIFY_ABOVE(psnr(here_.ffmpeg("-i market.png" + band), here_.ffmpeg("-i nona.png" + band)), 30);
   }
 
   void the_theta_stands_upright_with_its_sound_data() { test::add_device_names(); }
