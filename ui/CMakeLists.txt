@@ -8,7 +8,8 @@ seamline_library(ui
     export/export_dialog.cpp export/export_types.cpp export/exporter.cpp
     format_panel/display_image.cpp format_panel/file_section.cpp format_panel/format_panel.cpp
     format_panel/format_scope.cpp format_panel/format_text.cpp format_panel/guess_grid.cpp
-    format_panel/histogram.cpp format_panel/sensor_section.cpp format_panel/signal_section.cpp
+    format_panel/histogram.cpp format_panel/raw_picture.cpp format_panel/sensor_section.cpp
+    format_panel/signal_section.cpp
     inputs/input_delegate.cpp inputs/input_list.cpp
     output_panel/output_monitor.cpp output_panel/output_panel.cpp output_panel/sound_section.cpp
     timeline/ruler.cpp timeline/timeline_bar.cpp

@@ -8,6 +8,7 @@
 #include "compute/media/input_file.h"
 #include "compute/media/numbered_files.h"
 #include "compute/media/pictures.h"
+#include "compute/media/raw_glimpse.h"
 #include "compute/media/row_io.h"
 
 namespace seamline {
@@ -30,8 +31,12 @@ std::int64_t plane_stride(const ImageFormat& format, int first_stride, int plane
 
 class RawPictures final : public Pictures {
  public:
-  RawPictures(const Source& source, const ReadContext& context)
-      : files_(files_of(source)), layout_(source.format), pool_(context.device, Memory::host) {
+  /// A `glimpse` has one frame, whatever the file's length.
+  RawPictures(const Source& source, const ReadContext& context, bool glimpse = false)
+      : files_(files_of(source)),
+        layout_(source.format),
+        glimpse_(glimpse),
+        pool_(context.device, Memory::host) {
     const fs::path& first = files_.front();
     readable_length(first);
     if (!layout_.pixels || !layout_.size) {
@@ -76,6 +81,7 @@ class RawPictures final : public Pictures {
 
  private:
   [[nodiscard]] std::int64_t count_frames(const fs::path& file) const {
+    if (glimpse_) return 1;
     const std::int64_t length = readable_length(file);
     if (layout_.header_bytes < 0 || layout_.header_bytes >= length) {
       throw read_error(file, fmt::format("it has {} bytes, so a header of {} leaves no picture", length,
@@ -102,6 +108,7 @@ class RawPictures final : public Pictures {
       const int row_bytes = format.row_bytes(plane);
       const std::int64_t stride = plane_stride(format, layout_.stride_bytes, plane);
       for (int y = 0; y < format.rows(plane); ++y) {
+        if (glimpse_) std::fill_n(image.view().row(plane, y), row_bytes, 0);
         append_piece(pieces_, image.view().row(plane, y), row_bytes);
         append_piece(pieces_, padding_.data(), stride - row_bytes);
       }
@@ -111,6 +118,7 @@ class RawPictures final : public Pictures {
     lseek(descriptor, layout_.header_bytes + index * raw_frame_bytes(layout_), SEEK_SET);
     const int error = transfer_pieces(&readv, descriptor, pieces_);
     close(descriptor);
+    if (error == ENODATA && glimpse_) return image;
     if (error == ENODATA) throw read_error(file, "it has become shorter since it was opened");
     if (error != 0) throw read_error(file, std::generic_category().message(error));
     return image;
@@ -118,6 +126,7 @@ class RawPictures final : public Pictures {
 
   std::vector<fs::path> files_;
   FormatOverride layout_;
+  bool glimpse_;
   ImagePool pool_;
   SourceInfo info_;
   std::vector<std::int64_t> first_frames_{0};  ///< Of each file, and then the count of all.
@@ -133,6 +142,11 @@ std::unique_ptr<Pictures> open_raw(const Source& source, const ReadContext& cont
 }
 
 }  // namespace media
+
+Image glimpse_raw(const std::shared_ptr<Device>& cpu, const Source& source) {
+  const Image frame = media::RawPictures(source, {cpu}, true).read(0, {}, {}).image;
+  return frame.with_colour(media::overridden(frame.format(), source).colour);
+}
 
 bool is_raw(const Source& source) {
   if (source.files.empty()) return false;

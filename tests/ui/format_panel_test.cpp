@@ -169,6 +169,45 @@ class FormatPanelTest : public QObject {
     QVERIFY(bench.format().size == (Size{200, 136}));
   }
 
+  void a_width_is_found_by_eye_while_the_length_does_not_fit() {
+    // White on the left and black on the right, 200 wide, and cut short in its second frame.
+    std::string bytes;
+    for (int row = 0; row < 150; ++row) bytes += std::string(100, '\xff') + std::string(100, '\0');
+    Bench bench;
+    QVERIFY(bench.load({scratch_.write("halves.raw", bytes)}));
+    bench.document().edit("Describe", [](Project& project) {
+      project.sources[0].format = {.pixels = PixelFormat::gray8, .size = Size{202, 100}};
+    });
+    QWidget* picture = bench.control("First frame");
+    const auto shows = [&](int top_left, int bottom_left, int bottom_right) {
+      return wait_for([&] {
+        const QImage image = picture->grab().toImage();
+        const auto at = [&](int x, int y) {
+          return qGray(image.pixel(image.rect().center() + QPoint(x, y)));
+        };
+        return at(-70, -60) == top_left && at(-70, 8) == bottom_left && at(70, 8) == bottom_right;
+      });
+    };
+    // Each row starts two pixels further on, which swaps the halves lower down.
+    QVERIFY(shows(255, 0, 255));
+    const Project before = bench.project();
+    const QPoint from = picture->rect().center();
+    QTest::mousePress(picture, Qt::LeftButton, {}, from);
+    for (const int x : {3, 6}) QTest::mouseMove(picture, from - QPoint(x, 0));
+    QVERIFY(shows(255, 255, 0));
+    QTest::mouseRelease(picture, Qt::LeftButton, {}, from - QPoint(6, 0));
+    QVERIFY(bench.format().size == (Size{200, 100}));
+    QVERIFY(wait_for([&] { return bench.note().contains("10,000 left over"); }));
+    VERIFY_REFUSED("its length does not fit", probe(bench.project().sources[0]));
+    bench.trigger("Undo");
+    QVERIFY(bench.project() == before);
+
+    // The file ends halfway down.
+    type_into(bench.control("Width"), "200");
+    type_into(bench.control("Header"), "20000");
+    QVERIFY(shows(255, 0, 0));
+  }
+
   void edits_one_input_or_all_that_it_suits() {
     Bench bench;
     QVERIFY(bench.load({bare("one.yuv"), untagged_red("red.mp4"), bare("two.yuv")}));

@@ -8,6 +8,7 @@
 #include "compute/core/limits.h"
 #include "ui/format_panel/format_text.h"
 #include "ui/format_panel/guess_grid.h"
+#include "ui/format_panel/raw_picture.h"
 #include "ui/format_panel/sections.h"
 #include "ui/widgets/theme.h"
 
@@ -171,6 +172,23 @@ struct Rows {
     show_if_bare(section->add_row(tr("Header"), header, tr("Bytes to skip before the first frame.")));
   }
 
+  void add_picture(JobRunner& jobs) const {
+    auto* picture = new RawPicture(jobs, panel.document(), [*this](int width) {
+      panel.document().edit(tr("Width"), [&](Project& project) {
+        scope.change_alike(project, [&](FormatOverride& format) {
+          if (format.size) format.size->width = width;
+        });
+      });
+    });
+    section->add(picture);
+    panel.on_refresh([*this, picture](const Project& project) {
+      const FormatOverride& format = scope.format(project);
+      const bool described = scope.is_bare(project) && format.pixels && format.size;
+      picture->setVisible(described);
+      if (described) picture->show_source(scope.source(project));
+    });
+  }
+
   void add_rate() const {
     const std::vector<Rational> rates{{24000, 1001}, 24, 25,  {30000, 1001},  30, 48, 50,
                                       {60000, 1001}, 60, 100, {120000, 1001}, 120};
@@ -238,10 +256,11 @@ struct Rows {
 
 }  // namespace
 
-void add_file_section(Panel& panel, const FormatScope& scope, GuessGrid* guesses) {
+void add_file_section(Panel& panel, const FormatScope& scope, GuessGrid* guesses, JobRunner& jobs) {
   const Rows rows{panel, scope, panel.add_section(tr("File"))};
   rows.section->add(guesses);
   rows.show_if_bare(guesses);
+  rows.add_picture(jobs);
   rows.add_note(guesses);
   rows.add_facts();
   rows.add_software_decode();

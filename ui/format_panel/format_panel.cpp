@@ -24,7 +24,7 @@ FormatPanel::FormatPanel(Document& document, const Preview& preview, JobRunner& 
     if (scope_.is_bare(project)) guesses_->show_source(scope_.source(project));
   });
   add_head();
-  add_file_section(*this, scope_, guesses_);
+  add_file_section(*this, scope_, guesses_, jobs);
   add_sensor_section(*this, scope_, jobs);
   add_signal_section(*this, scope_);
   add_levels(clipping);

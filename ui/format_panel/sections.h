@@ -8,8 +8,8 @@ namespace seamline {
 class GuessGrid;
 class JobRunner;
 
-/// The codec, decoder, pixel format, size and rate, and for a raw file its guesses, stride and header.
-void add_file_section(Panel& panel, const FormatScope& scope, GuessGrid* guesses);
+/// The codec, decoder, pixel format, size and rate, and for a raw file its guesses, layout and picture.
+void add_file_section(Panel& panel, const FormatScope& scope, GuessGrid* guesses, JobRunner& jobs);
 /// The matrix, range, curve, primaries and chroma siting.
 void add_signal_section(Panel& panel, const FormatScope& scope);
 /// A Bayer mosaic's levels and gains.
