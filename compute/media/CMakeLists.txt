@@ -4,7 +4,7 @@ pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2)
 seamline_library(media
   SOURCES
     ffmpeg.cpp frame_format.cpp numbered_files.cpp boxes.cpp slices.cpp complaints.cpp
-    input_file.cpp decoder.cpp nvdec.cpp track_timing.cpp video_file.cpp
+    input_file.cpp lost_start.cpp decoder.cpp nvdec.cpp track_timing.cpp video_file.cpp
     pictures.cpp video_pictures.cpp still_pictures.cpp raw_pictures.cpp
     source_reader.cpp sound_reader.cpp find_sources.cpp
     output_format.cpp encoder.cpp sphere_tags.cpp sound_encoder.cpp

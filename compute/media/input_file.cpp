@@ -10,6 +10,7 @@ extern "C" {
 #include <algorithm>
 #include <fstream>
 #include <span>
+#include <utility>
 
 #include "compute/media/boxes.h"
 #include "compute/media/complaints.h"
@@ -29,6 +30,10 @@ constexpr std::array kTextArt = std::to_array<std::string_view>({"tty", "bin", "
 constexpr std::string_view kForeign =
     "it is not a video, picture or sound file of a known type; for bare frames, give their format and size";
 
+constexpr std::string_view kJoined =
+    "it is several recordings joined end to end, and its timestamps start again; use the parts, or give it "
+    "one clock with: ffmpeg -i FILE -c copy joined.mkv";
+
 std::string head_of(const fs::path& path) {
   constexpr std::size_t kHeadBytes = 4096;
   std::string head(kHeadBytes, '\0');
@@ -38,12 +43,27 @@ std::string head_of(const fs::path& path) {
   return head;
 }
 
+/// Three packets of 188 bytes, bare or each after the 4 bytes that AVCHD adds.
+bool starts_as_transport_stream(std::string_view head) {
+  return std::ranges::any_of(std::array<std::size_t, 2>{0, 4}, [&](std::size_t extra) {
+    const std::size_t stride = 188 + extra;
+    return head.size() > 3 * stride && head[extra] == 'G' && head[extra + stride] == 'G' &&
+           head[extra + 2 * stride] == 'G';
+  });
+}
+
 std::span<AVStream*> streams_of(const AVFormatContext& format) {
   return {format.streams, format.nb_streams};
 }
 
 bool is_mp4(const AVFormatContext& format) {
   return std::string_view(format.iformat->name).starts_with("mov,");
+}
+
+/// These have no header and no index, so files that are joined byte for byte still open.
+bool is_mpeg_stream(const AVFormatContext& format) {
+  const std::string_view type = format.iformat->name;
+  return type == "mpegts" || type == "mpeg";
 }
 
 /// Looking further costs the decoding of several frames, which a steady MP4 does not need.
@@ -96,6 +116,7 @@ InputFile::InputFile(fs::path path, Look look) : path_(std::move(path)), look_(l
 
 void InputFile::open() {
   format_.reset();
+  recent_ticks_.clear();
   AVIOContext* file = nullptr;
   // The prefix keeps a name with a colon from being taken for a protocol.
   int status = avio_open(&file, ("file:" + path_.string()).c_str(), AVIO_FLAG_READ);
@@ -109,6 +130,11 @@ void InputFile::open() {
   status = av_probe_input_buffer2(file, &demuxer, name.c_str(), nullptr, 0, 0);
   // A run of JPEGs looks like one.
   if (extension == ".mjpeg" || extension == ".mjpg") demuxer = av_find_input_format("mjpeg");
+  // A transport stream with a hole near its start looks like a programme stream.
+  if (status >= 0 && demuxer->name == std::string_view("mpeg") &&
+      starts_as_transport_stream(head_of(path_))) {
+    demuxer = av_find_input_format("mpegts");
+  }
   const std::string_view type = status < 0 ? "" : demuxer->name;
   if (std::ranges::count(kPlaylists, type) != 0 || head_of(path_).starts_with("#EXTM3U")) {
     throw read_error(path_, "it is a playlist that points at other files, not a video; name those files");
@@ -117,6 +143,8 @@ void InputFile::open() {
 
   AVFormatContext* format = own(avformat_alloc_context()).release();
   format->pb = file;
+  // With a look at the packets too, a complaint might be about any of them.
+  if (look_ == Look::header) format->opaque = opening_ticket_ = new_ticket();
   // A programme stream gives times to only some of its pictures.
   if (type == "mpeg") format->flags |= AVFMT_FLAG_GENPTS;
   // The file is open already, so the demuxer needs no protocol at all.
@@ -180,11 +208,12 @@ Owned<AVPacket> InputFile::next() {
   // Demuxers find their way again after damage, but one that cannot must not be asked for ever.
   constexpr int kMaxFailures = 64;
   auto packet = own(av_packet_alloc());
-  format_->opaque = new_ticket();
+  format_->opaque = opening_ticket_ != nullptr ? std::exchange(opening_ticket_, nullptr) : new_ticket();
   for (int failures = 0; failures < kMaxFailures;) {
     const int status = av_read_frame(format_.get(), packet.get());
     if (status >= 0 && packet->stream_index == selected_ && packet->size > 0) {
       if (failures > 0 || drew_complaint(format_->opaque)) packet->flags |= AV_PKT_FLAG_CORRUPT;
+      if (is_mpeg_stream(*format_)) check_clock(*packet);
       return packet;
     }
     if (file_->error < 0 && file_->error != AVERROR_EOF) throw read_error(path_, status_text(file_->error));
@@ -195,7 +224,57 @@ Owned<AVPacket> InputFile::next() {
   return nullptr;
 }
 
+// Two packets on each side must agree, since one time may just be damaged.
+void InputFile::check_clock(const AVPacket& packet) {
+  // Some muxers give reordered pictures only the times at which they show.
+  if (packet.dts == AV_NOPTS_VALUE || (packet.dts == packet.pts && stream().codecpar->video_delay > 0))
+    return;
+  recent_ticks_.push_back(packet.dts);
+  if (recent_ticks_.size() < 4) return;
+  const auto [old_low, old_high] = std::minmax({recent_ticks_[0], recent_ticks_[1]});
+  const auto [new_low, new_high] = std::minmax({recent_ticks_[2], recent_ticks_[3]});
+  recent_ticks_.erase(recent_ticks_.begin());
+  // FFmpeg takes a long step back for the clock's wrapping round, which makes it a leap of up to a day.
+  constexpr int kLeapSeconds = 3600;
+  const bool leaps = to_rational(stream().time_base) * (new_low - old_high) > kLeapSeconds;
+  if (leaps || (new_high <= old_low && new_low < old_high)) throw read_error(path_, kJoined);
+}
+
+void InputFile::check_for_joins() {
+  if (!is_mpeg_stream(*format_)) return;
+  constexpr int kSamples = 16;
+  constexpr int kPacketsPerSample = 8;
+  constexpr std::int64_t kTailBytes = 4 << 20;
+  const std::int64_t tail = std::max<std::int64_t>(avio_size(file_.get()) - kTailBytes, 0);
+  std::int64_t last_position = 0;
+  for (int sample = 1; sample <= kSamples; ++sample) {
+    // Unlike seek(), this only goes forwards, so next() may compare the times on either side.
+    const std::int64_t position = tail * sample / kSamples;
+    if (position > avio_tell(file_.get())) av_seek_frame(format_.get(), -1, position, AVSEEK_FLAG_BYTE);
+    for (int i = 0; i < kPacketsPerSample || sample == kSamples; ++i) {
+      const auto packet = next();
+      if (!packet) break;
+      last_position = std::max(last_position, packet->pos);
+    }
+  }
+
+  // A part that numbers its tracks differently shows as a track that starts after this one has ended.
+  if (video_tracks().size() < 2) return;
+  InputFile others(path_);
+  for (AVStream* track : others.video_tracks()) {
+    if (track->id == stream().id) track->discard = AVDISCARD_ALL;
+  }
+  for (const auto packet = own(av_packet_alloc()); av_read_frame(others.format_.get(), packet.get()) >= 0;
+       av_packet_unref(packet.get())) {
+    const AVStream& track = *others.format_->streams[packet->stream_index];
+    if (track.codecpar->codec_type != AVMEDIA_TYPE_VIDEO || track.id == stream().id) continue;
+    if (packet->pos > last_position) throw read_error(path_, kJoined);
+    return;
+  }
+}
+
 bool InputFile::seek(std::int64_t timestamp) {
+  recent_ticks_.clear();
   return av_seek_frame(format_.get(), selected_, timestamp, AVSEEK_FLAG_BACKWARD) >= 0;
 }
 

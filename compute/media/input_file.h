@@ -40,22 +40,29 @@ class InputFile {
 
   /// Makes next() give this stream's packets.
   void select(const AVStream& stream);
-  /// Null at the end. A packet that follows damage is flagged as corrupt. Throws Error if the disk fails.
+  /// Null at the end. A packet that follows damage is flagged as corrupt. Throws Error if the disk fails,
+  /// or on passing a place where two MPEG streams were joined.
   [[nodiscard]] Owned<AVPacket> next();
   /// To a packet at or before a timestamp of the selected stream, as far as the container can tell.
   [[nodiscard]] bool seek(std::int64_t timestamp);
   /// To the first packet. Streams obtained earlier are invalid afterwards.
   void rewind();
   [[nodiscard]] AVStream& stream() const { return *format_->streams[selected_]; }
+  /// Samples the rest of an MPEG stream, so that a join is refused now and not once it is reached. Leaves the
+  /// file at any packet.
+  void check_for_joins();
 
  private:
   void open();
+  void check_clock(const AVPacket& packet);
 
   std::filesystem::path path_;
   Look look_;
   Owned<AVIOContext> file_;
   Owned<AVFormatContext> format_;
   int selected_ = 0;
+  void* opening_ticket_ = nullptr;          ///< Until the first packet has been read.
+  std::vector<std::int64_t> recent_ticks_;  ///< Of the last few packets, in the order of decoding.
 };
 
 }  // namespace seamline::media

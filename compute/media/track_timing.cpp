@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "compute/media/lost_start.h"
+
 namespace seamline::media {
 namespace {
 
@@ -52,8 +54,7 @@ Rational rate_of(InputFile& file, bool stamped) {
 
 std::optional<std::int64_t> find_first_tick(InputFile& file) {
   std::optional<std::int64_t> first;
-  // A broadcast stream may be cut anywhere. Other files start at a keyframe unless that is damaged, which
-  // must not move the clock.
+  // A broadcast stream may be cut anywhere. Other files start at a keyframe unless that is damaged.
   bool decodable = (file.format().iformat->flags & AVFMT_TS_DISCONT) == 0;
   for (int seen = 0; seen <= kReorderFrames;) {
     const auto packet = file.next();
@@ -120,6 +121,12 @@ TrackTiming TrackTiming::measure(InputFile& file) {
     timing.tick_seconds = to_rational(file.stream().time_base);
     if (const auto first = find_first_tick(file)) {
       timing.first_tick = *first;
+      file.check_for_joins();
+      if (const auto start = find_lost_start(file, timing)) {
+        timing.first_tick = start->tick;
+        timing.start_lost = true;
+        timing.start_estimated = start->estimated;
+      }
       last = find_last_picture(file, timing);
     }
   } else {

@@ -22,8 +22,12 @@ struct TrackTiming {
   bool stamped = true;
   /// False where a seek may give pictures the times of their neighbours.
   bool seekable = true;
+  /// Damage has taken the first pictures, and `first_tick` is where they were.
+  bool start_lost = false;
+  bool start_estimated = false;
 
-  /// Of the selected track. Leaves the file at its first packet. Throws Error if it has no pictures.
+  /// Of the selected track. Leaves the file at its first packet. Throws Error if it has no pictures,
+  /// or is several recordings joined end to end.
   static TrackTiming measure(InputFile& file);
 
   [[nodiscard]] Rational start_seconds() const { return tick_seconds * first_tick; }

@@ -71,6 +71,7 @@ VideoFile::VideoFile(const std::filesystem::path& path, const Source& source, co
       key_tick_(timing_.first_tick),
       sent_tick_(timing_.first_tick - 1) {
   describe_file();
+  if (timing_.start_lost) report_damage(timing_.first_tick);
   while (run_.empty() && !ended_) advance();
   if (run_.empty()) {
     throw read_error(path, fmt::format("none of its {} pictures can be decoded; it is damaged", info_.codec));
@@ -302,8 +303,11 @@ void VideoFile::report_damage(std::int64_t tick) {
   damaged_.insert(tick);
   if (told) return;
   const Rational time = timing_.time_of(tick);
-  context_.note(Error("{} is damaged at {:.3f} s (frame {}); the picture may be wrong or held there",
-                      file_.path().string(), time.to_double(), (time * timing_.rate).round())
+  const char* doubt = timing_.start_estimated && tick == timing_.first_tick
+                          ? ", and its start is estimated, so check that it is in step"
+                          : "";
+  context_.note(Error("{} is damaged at {:.3f} s (frame {}); the picture may be wrong or held there{}",
+                      file_.path().string(), time.to_double(), (time * timing_.rate).round(), doubt)
                     .what());
 }
 

@@ -23,7 +23,7 @@ bool has_news(int descriptor) {
 
 /// Where the packet of a frame starts, and its length.
 std::pair<int, int> packet_of(const MediaFolder& here, const std::string& name, int frame) {
-  const QStringList values = here.probe(name, "packet=pts,size,pos");
+  const QStringList values = here.probe(name, "packet=pts,size,pos:packet_side_data=");
   std::map<int, std::pair<int, int>> packets;
   for (int i = 0; i + 2 < values.size(); i += 3) {
     packets[values[i].toInt()] = {values[i + 2].toInt(), values[i + 1].toInt()};
@@ -154,16 +154,59 @@ class BadMediaTest : public QObject {
   void a_damaged_first_keyframe_does_not_move_the_clock() {
     FETCH_DEVICE(device);
     const MediaFolder here;
-    const Source source = here.make(kClip + "-g 10", "a.mp4");
-    const QByteArray truth = here.frames("a.mp4", "yuv420p");
-    const auto [start, size] = packet_of(here, "a.mp4", 0);
-    here.write("a.mp4", contents_of(here / "a.mp4").replace(start, size, size, '\0'));
-    std::string notes;
-    SourceReader reader(device, source, {.on_note = [&](auto& note) { notes += note; }});
-    const QByteArray frames = read_all(device, reader);
-    QCOMPARE(frames.size(), truth.size());
-    QVERIFY(frames.last(truth.size() * 3 / 4) == truth.last(truth.size() * 3 / 4));
-    QVERIFY2(notes.find("damaged at 0.000 s") != std::string::npos, notes.c_str());
+    const QString sound = "-f lavfi -i sine=d=1.3 ";
+    const std::pair<std::string, QString> files[] = {{"a.mp4", ""},
+                                                     {"a.mkv", ""},
+                                                     {"late.mkv", sound + "-output_ts_offset 5"},
+                                                     {"unclosed.mkv", "-live 1"},
+                                                     {"mpeg2.ts", ""},
+                                                     {"h264.ts", sound + "-c:v libx264"},
+                                                     {"h264.m2ts", "-c:v libx264"},
+                                                     {"hevc.ts", kHevc + ":keyint=10:open-gop=0"}};
+    for (const auto& [name, encoding] : files) {
+      const Source source = here.make(kClip + encoding + " -g 10", name);
+      const std::string whole = contents_of(here / name);
+      const QByteArray truth = here.frames(name, "yuv420p");
+      const auto [start, size] = packet_of(here, name, 0);
+      // All of it, all but its header, its header alone, and the pictures after it too.
+      const int most = packet_of(here, name, 8).first - start;
+      for (const auto& [skip, count] : {std::pair(0, size), {40, size - 40}, {0, 200}, {0, most}}) {
+        here.write(name, std::string(whole).replace(start + skip, count, count, '\0'));
+        std::string notes = fmt::format("{} without {} bytes from {}: ", name, count, skip);
+        SourceReader reader(device, source, {.on_note = [&](auto& note) { notes += note; }});
+        const QByteArray frames = read_all(device, reader);
+        QVERIFY2(frames.size() == truth.size(), notes.c_str());
+        QVERIFY2(frames.last(truth.size() * 3 / 4) == truth.last(truth.size() * 3 / 4), notes.c_str());
+        QVERIFY2(notes.find("damaged at 0.000 s") != std::string::npos, notes.c_str());
+      }
+    }
+  }
+
+  void joined_streams_are_refused_and_the_remedy_works() {
+    const MediaFolder here;
+    const auto part = [&](const QString& options, const std::string& name = "part.ts") {
+      here.make(kClip + options, name);
+      return contents_of(here / name);
+    };
+    const std::string whole = part("-c:v libx264");
+    const std::string brief = part("-c:v libx264 -frames:v 8");
+    const std::string large = part("-s 1024x1024 -vf noise=alls=60:allf=t -q:v 2");
+    QCOMPARE_GT(large.size(), 8U << 20U);
+    const std::string programme = part("", "part.mpg");
+    for (const std::string& joined :
+         {whole + brief, brief + whole, large + large, large + part("-frames:v 8"), programme + programme,
+          part("-c:v libx264 -output_ts_offset 600") + whole, whole + part("-mpegts_start_pid 999"),
+          whole + whole}) {
+      VERIFY_REFUSED("joined end to end", probe({.files = {here.write("joined.ts", joined)}}));
+    }
+    QCOMPARE(probe(here.make("-i joined.ts -c copy", "joined.mkv")).frame_count(), 80);
+
+    // One recording in pieces, a clock that wraps round, and two tracks side by side.
+    const std::string next = part("-c:v libx264 -output_ts_offset 1.4");
+    QCOMPARE(probe({.files = {here.write("a.ts", whole + next)}}).frame_count(), 80);
+    for (const std::string& single : {large, part("-output_ts_offset 95441.7"), part("-map 0 -map 0")}) {
+      QCOMPARE(probe({.files = {here.write("a.ts", single)}}).frame_count(), 40);
+    }
   }
 
   void scrambled_files_give_pictures_or_an_error() {
