@@ -28,6 +28,12 @@ Source Arguments::source() const {
 void Arguments::apply_to(Project& project) const {
   for (Source& source : project.sources) source.format = input_format(source.format);
   for (const auto& edit : project_edits) edit(project);
+  if (sound_offset_seconds) {
+    if (project.sound.choice != SoundChoice::file) {
+      throw UsageError("--sound-offset is for a separate sound file; name one with --sound");
+    }
+    project.sound.offset_seconds = *sound_offset_seconds;
+  }
   Output& view = project.output;
   const bool reshaped = projection && *projection != view.projection;
   if (reshaped) {

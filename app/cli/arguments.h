@@ -34,6 +34,8 @@ struct Arguments {
   std::optional<Size> size;
   std::optional<Projection> projection;
   std::optional<double> fov_degrees;
+  std::optional<Rational> sound_offset_seconds;
+  bool names_codec = false;
   /// The other options that describe the inputs or change the project, each as the change that it makes.
   std::vector<std::function<void(FormatOverride&)>> input_edits;
   std::vector<std::function<void(Project&)>> project_edits;

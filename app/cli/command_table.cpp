@@ -111,7 +111,7 @@ OptionGroup sound_options() {
       "Sound",
       {{"--sound", "auto|none|CAMERA|FILE", "Where it comes from (auto: the first camera with any)", choose},
        {"--sound-offset", "SECONDS", "Time in FILE at which the project starts",
-        to_project(read_seconds, &Project::sound, &Sound::offset_seconds)}}};
+        to(&Arguments::sound_offset_seconds, read_seconds)}}};
 }
 
 OptionGroup encoding_options() {
@@ -119,9 +119,13 @@ OptionGroup encoding_options() {
   const auto setting = [](auto read, auto field) {
     return to_project(read, &Project::export_settings, field);
   };
+  const Reader codec = [store = setting(read_choice<Codec>, &S::codec)](Arguments& arguments, Text text) {
+    store(arguments, text);
+    arguments.names_codec = true;
+  };
   return {
       "Encoding (follows the file type and the footage unless given)",
-      {{"--codec", choices<Codec>(), "Video codec", setting(read_choice<Codec>, &S::codec)},
+      {{"--codec", choices<Codec>(), "Video codec", codec},
        {"--quality", "1..100", "From the smallest file to the best picture",
         setting(between(1, 100), &S::quality)},
        {"--pixel-format", "FORMAT", "Such as yuv420p, nv12 or yuv422p10le",

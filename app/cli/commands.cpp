@@ -7,6 +7,8 @@
 #include "compute/demo/demo.h"
 #include "compute/jobs/input_guard.h"
 #include "compute/jobs/new_project.h"
+#include "compute/jobs/sound.h"
+#include "compute/media/writer.h"
 #include "compute/project/project_file.h"
 
 namespace seamline::cli {
@@ -28,6 +30,10 @@ void run_export(const Arguments& arguments, Console& console, const Job& job) {
   if (arguments.output == "-") {
     if (arguments.json) throw UsageError("--json and -o - both need standard output; drop one");
     if (isatty(STDOUT_FILENO) == 1) throw UsageError("-o - writes raw frames; pipe or redirect them");
+  }
+  if (arguments.names_codec && output_kind(arguments.output) != OutputKind::video) {
+    throw UsageError("--codec is for .mp4, .mov and .mkv files, not for {}; drop it",
+                     arguments.output.string());
   }
   const auto started = std::chrono::steady_clock::now();
   const auto device = Device::open(arguments.device);
@@ -79,6 +85,8 @@ void run_new(const Arguments& arguments, Console& console) {
   auto [project, notes] = new_project(arguments.files, {arguments.input_format(), arguments.template_name});
   arguments.apply_to(project);
   if (!arguments.size) project.output.size = detail_size(project, project.output);
+  // Sound that was asked for and is not there is found now, and not by the first render.
+  if (project.sound.choice != SoundChoice::automatic) static_cast<void>(sound_source(project));
   InputGuard guard(project);
   guard.protect(arguments.template_name);
   guard.check(arguments.output);

@@ -1,5 +1,7 @@
 #include "app/cli/parser.h"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 namespace seamline::cli {
@@ -69,6 +71,11 @@ const Command* parse(std::span<const Command> commands, int argc, const char* co
     return nullptr;
   } catch (const CLI::ParseError& error) {
     if (called == commands.end()) throw UsageError("{} is not a command; see `seamline --help`", argv[1]);
+    // CLI11 would list these last first.
+    if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr) {
+      throw UsageError("{0} does not take {1}; see `seamline {0} --help`", called->name,
+                       fmt::join(app.remaining(true), " "));
+    }
     throw UsageError("{}; see `seamline {} --help`", error.what(), called->name);
   }
   return &*std::ranges::find(commands, app.get_subcommands().front()->get_name(), &Command::name);

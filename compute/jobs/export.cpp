@@ -1,10 +1,12 @@
 #include "compute/jobs/export.h"
 
 #include <algorithm>
+#include <set>
 
 #include "compute/device/convert.h"
 #include "compute/jobs/footage.h"
 #include "compute/jobs/input_guard.h"
+#include "compute/jobs/presets.h"
 #include "compute/jobs/sound.h"
 #include "compute/jobs/stage.h"
 #include "compute/media/sound_reader.h"
@@ -17,13 +19,18 @@ namespace {
 /// Makes the output's picture from the sources'. It is complete on return.
 using Draw = std::function<void(Rational time, std::span<const Image> frames, const Image& target)>;
 
-/// The output must keep all that this one holds.
+/// The output must keep all that this one holds. HDR counts before bits, or one 16-bit still would have a
+/// whole rig tone-mapped.
 ImageFormat deepest_format(std::span<const SourceState> sources) {
+  const auto depth = [](const ImageFormat& format) {
+    const Transfer transfer = format.colour.transfer;
+    return std::pair(transfer == Transfer::pq || transfer == Transfer::hlg, describe(format.pixels).bits);
+  };
   std::optional<ImageFormat> deepest;
   for (const SourceState& source : sources) {
     if (!source.info) continue;
     const ImageFormat& format = source.info->format;
-    if (!deepest || describe(format.pixels).bits > describe(deepest->pixels).bits) deepest = format;
+    if (!deepest || depth(format) > depth(*deepest)) deepest = format;
   }
   return deepest.value_or(ImageFormat{});
 }
@@ -57,6 +64,30 @@ class Export {
   }
 
   [[nodiscard]] ImageFormat footage_format() const { return deepest_format(footage_.states()); }
+
+  [[nodiscard]] double rotation_degrees() const { return footage_.states().front().info->rotation_degrees; }
+
+  /// Footage is scaled to its camera's size. That restores a squeezed copy, but never one turned on its side.
+  void check_shapes() const {
+    const std::vector<SourceState> sources = footage_.states();
+    std::set<int> noted;
+    for (const Camera& camera : project_.cameras) {
+      const std::optional<SourceInfo>& info = sources[camera.source].info;
+      if (!camera.enabled || !info) continue;
+      const Size size = info->format.size;
+      if (same_shape(size, camera.size)) continue;
+      const std::string mismatch =
+          fmt::format("{}: it is {}x{}, but its camera is for pictures shaped like {}x{}",
+                      project_.sources[camera.source].files.front().string(), size.width, size.height,
+                      camera.size.width, camera.size.height);
+      if (same_shape({size.height, size.width}, camera.size)) {
+        throw Error("{}; use the file as it was before it was turned on its side", mismatch);
+      }
+      if (noted.insert(camera.source).second) {
+        progress_.note(mismatch + "; it is stretched to fit, which is wrong if it was cropped");
+      }
+    }
+  }
 
   /// Returns the format in which to draw.
   const ImageFormat& open_output(Size size, std::optional<double> sphere_degrees) {
@@ -194,6 +225,7 @@ ExportResult export_project(const std::shared_ptr<Device>& device, const Project
   }
 
   Export job(device, project, options, progress);
+  job.check_shapes();
   const Output& output = project.output;
   const bool sphere = output.projection == Projection::equirect;
   job.open_output(output.size, sphere ? std::optional(output.fov_degrees.at(0)) : std::nullopt);
@@ -211,6 +243,10 @@ ExportResult convert_source(const std::shared_ptr<Device>& device, const Source&
   Export job(device, project, options, progress);
   const ImageFormat from = job.footage_format();
   check_conversion(from, job.open_output(from.size, std::nullopt));
+  if (const double degrees = job.rotation_degrees(); degrees != 0) {
+    progress.note(fmt::format("{}: its rotation tag of {:g}° is not carried over; the pixels stay as stored",
+                              source.files.front().string(), degrees));
+  }
   const std::unique_ptr<Queue> queue = device->make_queue();
   return job.run([&](Rational time, std::span<const Image> frames, const Image& target) {
     if (const Size size = frames[0].size(); size != from.size) {

@@ -45,6 +45,7 @@ class CallsTest : public QObject {
     here_.write("cut.seamline", project.left(project.size() / 2));
     here_.write("empty.seamline", "");
     here_.write("bad.pto", "p f2 w100 h50 v360\ni w10 h10 f0 v=3 n\"still.png\"\n");
+    here_.write("turned.pto", "p f2 w100 h50 v360\ni w64 h128 f0 v50 n\"still.png\"\n");
     here_.write("empty.mp4", "");
     here_.write("cut.mp4", here_.read("clip.mp4").left(3000));
     here_.write("cut.png", here_.read("still.png").left(900));
@@ -63,7 +64,9 @@ class CallsTest : public QObject {
     wrong("rendre p.seamline", "rendre|not a command");
     wrong("render p.seamline", "--output");
     wrong("render -o x.mp4", "PROJECT");
-    wrong("render p.seamline -o x.mp4 --colour red", "--colour");
+    wrong("render p.seamline -o x.mp4 --colour red", "does not take --colour red");
+    wrong("render p.seamline -o - --codec hevc", "--codec|.mp4");
+    wrong("render p.seamline -o x.mp4 --sound-offset 2", "--sound-offset|file");
     wrong("render p.seamline -o x.mp4 --size 1920", "--size|3840x1920");
     wrong("render p.seamline -o x.mp4 --size 0x0", "--size");
     wrong("render p.seamline -o x.mp4 --size 100000x50000", "--size|32768");
@@ -89,6 +92,9 @@ class CallsTest : public QObject {
     fails("new playlist.mp4 -o x.seamline", "playlist.mp4|a playlist");
     fails("new folder.mp4 -o x.seamline", "folder.mp4");
     fails("new frame.raw -o x.seamline", "frame.raw|size");
+    fails("new clip.mp4 --sound lost.wav -o x.seamline", "lost.wav");
+    fails("new clip.mp4 --sound 0 -o x.seamline", "clip.mp4|no sound");
+    fails("render turned.pto -o x.png", "still.png|256x128|64x128|on its side");
     fails("new clip.mp4 -o p.seamline", "p.seamline|exists");
     fails("new clip.mp4 -o x.pto", "x.pto|.seamline");
     fails("new clip.mp4 -o clip.mp4 --overwrite", "never overwritten");

@@ -307,6 +307,30 @@ class MediaTest : public QObject {
     }
   }
 
+  void a_deep_still_leaves_a_rig_in_hdr() {
+    here_->ffmpeg(
+        "-f lavfi -i testsrc2=s=128x64:d=0.1 -pix_fmt yuv420p10le -c:v ffv1 -color_primaries bt2020 "
+        "-colorspace bt2020nc -color_trc arib-std-b67 hdr.mkv -frames:v 1 -pix_fmt rgb48be floor.png");
+    here_->write(
+        "p.pto",
+        "p f2 w128 h64 v360\ni w128 h64 f0 v60 p-90 n\"floor.png\"\ni w128 h64 f3 v180 n\"hdr.mkv\"\n");
+    here_->seamline("render p.pto -o out.mp4");
+    const QJsonObject stream = here_->stream("out.mp4");
+    QCOMPARE(stream["color_transfer"], "arib-std-b67");
+    QCOMPARE(stream["color_primaries"], "bt2020");
+  }
+
+  void only_footage_of_another_shape_gets_a_note() {
+    here_->ffmpeg("-f lavfi -i testsrc2=s=128x72 -frames:v 1 in.png");
+    here_->write("proxy.pto", "p f2 w64 h32 v360\ni w1920 h1080 f0 v90 n\"in.png\"\n");
+    QCOMPARE(here_->json("render proxy.pto -o proxy.png")["notes"].toArray().size(), 0);
+    here_->write("other.pto",
+                 "p f2 w64 h32 v360\n" + QByteArray("i w1920 h1440 f0 v90 n\"in.png\"\n").repeated(2));
+    const QJsonArray notes = here_->json("render other.pto -o other.png")["notes"].toArray();
+    QCOMPARE(notes.size(), 1);
+    QVERIFY(notes[0].toString().contains("128x72, but its camera is for pictures shaped like 1920x1440"));
+  }
+
   void sequences_keep_their_frame_numbers() {
     here_->ffmpeg("-f lavfi -i testsrc2=s=64x32:r=6:d=1 in%04d.png");
     here_->seamline("new in%04d.png -o p.seamline");
@@ -314,6 +338,15 @@ class MediaTest : public QObject {
     QCOMPARE(here_->listing().filter("out"), QStringList({"out002.png", "out003.png"}));
     VERIFY_ABOVE(psnr(here_->frames("out003.png"), here_->frames("in0004.png")), 45);
     QCOMPARE(here_->attempt("render p.seamline --overwrite -o in%04d.png").status, 1);
+  }
+
+  void convert_says_that_it_drops_a_rotation_tag() {
+    here_->ffmpeg("-f lavfi -i testsrc2=s=64x32:d=0.1 plain.mp4");
+    here_->ffmpeg("-i plain.mp4 -c copy -metadata:s:v rotate=90 turned.mp4");
+    QCOMPARE(here_->json("convert plain.mp4 -o a.y4m")["notes"].toArray().size(), 0);
+    QVERIFY(
+        here_->json("convert turned.mp4 -o b.y4m")["notes"].toArray().at(0).toString().contains("rotation"));
+    QCOMPARE(here_->read("b.y4m"), here_->read("a.y4m"));
   }
 
   void convert_reads_a_padded_raw_file() {
