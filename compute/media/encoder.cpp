@@ -103,6 +103,18 @@ Encoder open_video_encoder(Codec codec, const ImageFormat& format, const WriterO
   return {};
 }
 
+std::string video_encoder_name(Codec codec, bool try_gpu) {
+  const WriterOptions options;
+  const ImageFormat format{{320, 192}, PixelFormat::yuv420p};
+  for (const Recipe& recipe : nvenc_recipes(codec, format.pixels, options)) {
+    if (try_gpu && try_encoder(recipe, format, AV_PIX_FMT_NONE, options, 0).codec) return recipe.name;
+  }
+  for (const Recipe& recipe : software_recipes(codec, format.pixels, options)) {
+    if (avcodec_find_encoder_by_name(recipe.name) != nullptr) return recipe.name;
+  }
+  return {};
+}
+
 Encoder open_still_encoder(StillType type, const ImageFormat& format, const WriterOptions& options) {
   // Each thread works on a picture of its own.
   const std::string threads = output_kind(options.path) == OutputKind::sequence ? "" : " threads=1";

@@ -17,6 +17,8 @@ struct Encoder {
 /// The best encoder that accepts the format: NVENC if `try_gpu`, else software. `codec` is null if none does.
 [[nodiscard]] Encoder open_video_encoder(Codec codec, const ImageFormat& format, const WriterOptions& options,
                                          bool try_gpu);
+/// Which that is for an ordinary picture; empty if there is none. Only NVENC has to be opened to find out.
+[[nodiscard]] std::string video_encoder_name(Codec codec, bool try_gpu);
 [[nodiscard]] Encoder open_still_encoder(StillType type, const ImageFormat& format,
                                          const WriterOptions& options);
 

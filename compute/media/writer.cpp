@@ -50,14 +50,11 @@ std::unique_ptr<Writer> Writer::open(const std::shared_ptr<Device>& device, cons
 }
 
 std::vector<CodecSupport> codec_support(const std::shared_ptr<Device>& device) {
-  const WriterOptions options{.size = {320, 192}, .fastest = true};
   std::vector<CodecSupport> list;
   for (std::size_t i = 0; i < kNames<Codec>.size(); ++i) {
     const auto codec = static_cast<Codec>(i);
-    const media::Encoder encoder =
-        media::open_video_encoder(codec, media::video_format(options, codec), options, device->is_cuda());
     const AVCodec* decoder = avcodec_find_decoder(media::codec_id(codec));
-    list.push_back({codec, encoder.codec ? encoder.codec->codec->name : "",
+    list.push_back({codec, media::video_encoder_name(codec, device->is_cuda()),
                     decoder != nullptr ? decoder->name : "",
                     device->is_cuda() && media::find_nvdec(media::codec_id(codec)) != nullptr});
   }

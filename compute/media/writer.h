@@ -84,7 +84,7 @@ struct CodecSupport {
   bool nvdec = false;   ///< The device is a GPU, and FFmpeg can hand it this codec.
 };
 
-/// Opens each encoder to find out, which takes a moment.
+/// On a GPU this tries NVENC, which takes a moment.
 [[nodiscard]] std::vector<CodecSupport> codec_support(const std::shared_ptr<Device>& device);
 
 }  // namespace seamline
