@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <utility>
+#include <vector>
 
 #include "compute/core/project.h"
 
@@ -19,11 +20,12 @@ class InputGuard {
 
   /// A file that does not exist needs no protection.
   void protect(const std::filesystem::path& input);
-  /// Throws Error if `output` is one of the inputs. "-" is standard output.
+  /// Throws Error if `output` is one of the inputs, or would join a sequence that is. "-" is standard output.
   void check(const std::filesystem::path& output) const;
 
  private:
   std::map<std::pair<dev_t, ino_t>, std::filesystem::path> inputs_;
+  std::vector<std::filesystem::path> sequences_;
 };
 
 }  // namespace seamline

@@ -340,6 +340,20 @@ class MediaTest : public QObject {
     QCOMPARE(here_->attempt("render p.seamline --overwrite -o in%04d.png").status, 1);
   }
 
+  void an_output_never_joins_an_input_sequence() {
+    here_->ffmpeg("-f lavfi -i testsrc2=s=64x32:r=3:d=1 -start_number 100 cam0%04d.png");
+    here_->seamline("new cam0%04d.png -o p.seamline");
+    const QStringList before = here_->listing();
+    for (const QString output : {"cam0%04d.png", "./cam00103.png", "cam%05d.png"}) {
+      const test::Outcome outcome = here_->attempt("render p.seamline -o " + output);
+      QVERIFY2(outcome.status == 1 && outcome.err.contains("part of the input cam0%04d.png"), outcome.err);
+    }
+    QCOMPARE(here_->listing(), before);
+    here_->seamline("render p.seamline -o cam1%04d.png");
+    QVERIFY(QDir(here_->path()).mkdir("out"));
+    here_->seamline("render p.seamline -o out/cam0%04d.png");
+  }
+
   void convert_says_that_it_drops_a_rotation_tag() {
     here_->ffmpeg("-f lavfi -i testsrc2=s=64x32:d=0.1 plain.mp4");
     here_->ffmpeg("-i plain.mp4 -c copy -metadata:s:v rotate=90 turned.mp4");
