@@ -6,7 +6,9 @@
 #include <QRegularExpression>
 #include <algorithm>
 
+#include "app/document/paths.h"
 #include "compute/core/limits.h"
+#include "compute/media/source_info.h"
 
 namespace seamline {
 namespace {
@@ -50,6 +52,11 @@ QStringList footage_wildcards() {
 
 bool is_sound_file(const QString& file) {
   return QDir::match("*.wav *.aif *.aiff *.flac *.m4a *.aac *.mp3 *.ogg *.opus", QFileInfo(file).fileName());
+}
+
+bool is_undescribed(const Source& source) {
+  return !(source.format.pixels && source.format.size) && is_raw(source) &&
+         QFileInfo::exists(to_text(source.files.front()));
 }
 
 QString sequence_of(const QString& file) {

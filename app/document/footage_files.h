@@ -5,10 +5,14 @@
 
 namespace seamline {
 
+struct Source;
+
 /// The usual names of videos, raw files and pictures, as wildcards.
 [[nodiscard]] QStringList footage_wildcards();
 [[nodiscard]] QStringList picture_wildcards();
 [[nodiscard]] bool is_sound_file(const QString& file);
+/// True of a raw file that waits for the Format panel.
+[[nodiscard]] bool is_undescribed(const Source& source);
 
 /// The pattern that a numbered picture belongs to: "cam/shot-%04d.png" for "cam/shot-0012.png". Empty if it
 /// is no picture, or its name holds no number.

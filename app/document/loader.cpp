@@ -102,6 +102,11 @@ void Loader::open(const QStringList& files) {
     return {std::move(opened.project), std::move(opened.notes),
             opened.imported ? Origin{.imported = *project} : Origin{.file = *project, .stamp = stamp}};
   });
+  opening_files_ = opening_;
+}
+
+const Job* Loader::opening_files() const {
+  return jobs_.running().contains(opening_files_) && !opening_files_->cancelling() ? opening_files_ : nullptr;
 }
 
 void Loader::open_demo(const QString& folder) {
@@ -157,6 +162,7 @@ void Loader::relink(int source, const QString& file) {
 void Loader::replace_document(const QString& title, const std::function<Loaded(const Progress&)>& load) {
   stop_opening();
   opening_ = jobs_.start(title, load, this, [this](Loaded loaded) {
+    document_.disconnect(opening_);  // its own change does not cancel it
     document_.reset(std::move(loaded.project), loaded.origin);
     emit opened();
     if (loaded.is_demo) emit demo_opened();
@@ -174,6 +180,7 @@ void Loader::edit_document(const QString& title, const QString& step,
     if (document_.snapshot() != before) return edit_document(title, step, change);
     document_.end_gesture();
     document_.edit(step, [&](Project& project) { project = std::move(loaded.project); });
+    if (document_.snapshot() == before) emit nothing_changed();
     if (!loaded.notes.empty()) emit noted(to_lines(loaded.notes));
   };
   const Job* job = jobs_.start(

@@ -21,6 +21,8 @@ class Loader : public QObject {
   /// Writes the demo into `folder` unless it is there already, and opens it. Save never changes it.
   void open_demo(const QString& folder);
   void stop_opening();
+  /// The job that open() started; null once it has ended or been cancelled.
+  [[nodiscard]] const Job* opening_files() const;
   /// Adds footage, or a sound file, to the open project, as one undo step.
   void add(const QStringList& files);
   /// Points a source at another file. Other missing files that have moved the same way follow.
@@ -31,6 +33,8 @@ class Loader : public QObject {
  signals:
   void opened();
   void demo_opened();
+  /// What was asked for left the project as it was, as when a file is relinked to itself.
+  void nothing_changed();
   /// What the user should know of what was just opened or added.
   void noted(const QStringList& notes);
 
@@ -43,6 +47,7 @@ class Loader : public QObject {
   Document& document_;
   JobRunner& jobs_;
   QPointer<Job> opening_;
+  QPointer<Job> opening_files_;
 };
 
 }  // namespace seamline

@@ -84,6 +84,7 @@ void PreviewWorker::follow(const Orders& orders, const std::stop_token& stop) {
       !done_.project || orders.opening != done_.opening || done_.project->sources != orders.project->sources;
   thumbnails_stale_ |= new_sources;
   done_.project.reset();
+  if (orders.opening != done_.opening) footage_.follow({});  // The files may have changed, or come back.
   footage_.follow(*orders.project);
   const Timeline before = std::exchange(timeline_, footage_.timeline(stop));
   // Most edits change neither, and a report would have the window's lists refreshed ahead of the picture.

@@ -1,6 +1,7 @@
 // The studio as a user meets it, on a small copy of the demo.
 #include <QAbstractSpinBox>
 #include <QApplication>
+#include <QComboBox>
 #include <QDialog>
 #include <QDockWidget>
 #include <QLabel>
@@ -327,6 +328,71 @@ class WindowTest : public QObject {
     QCOMPARE(studio.notices(), QStringList());
   }
 
+  void footage_that_has_come_back_is_read_again_data() {
+    QTest::addColumn<bool>("relink");
+    QTest::newRow("relinked") << true;
+    QTest::newRow("reopened") << false;
+  }
+  void footage_that_has_come_back_is_read_again() {
+    QFETCH(bool, relink);
+    const Scratch scratch;
+    Project project = open_project(demo_).project;
+    project.sources[0].files = {scratch / "camera-0.mp4"};
+    save_project(project, scratch / "card.seamline");
+    Studio studio;
+    QVERIFY(studio.open({scratch / "card.seamline"}));
+    QVERIFY(shows(studio, "camera-0.mp4"));
+    for (const char* keys : {"Right", "Right", "O", "Left"}) studio.press({keys});
+    fs::copy(demo_.parent_path() / "camera-0.mp4", scratch / "camera-0.mp4");
+    if (relink) {
+      choose_file(scratch / "camera-0.mp4");
+      click(find<QPushButton>(&studio, "Relink…"));
+    } else {
+      studio.drop({scratch / "card.seamline"});
+    }
+    const auto* inputs = find<QListWidget>(&studio, "inputs");
+    QVERIFY(wait_for([&] { return inputs->item(0)->text() == "camera-0.mp4, 120×192 · 24 fps"; }));
+    QCOMPARE(studio.notices(), QStringList());
+    QVERIFY(!relink || wait_for([&] {
+      return studio.preview().frame() == 1 && studio.preview().range() == PlayRange{0, 3};
+    }));
+  }
+
+  void a_raw_file_points_to_the_format_panel() {
+    const Scratch scratch;
+    Studio studio;
+    studio.drop({scratch.write("sensor.raw", std::string(4096, 'x'))});
+    QVERIFY(shows(studio, "sensor.raw holds bare frames. Choose how to read them in the Format panel."));
+  }
+
+  void footage_dropped_during_an_opening_joins_it() {
+    Studio studio;
+    for (const char* name : {"camera-0.mp4", "camera-1.mp4", "camera-2.mp4"})
+      studio.files().take({to_text(demo_.parent_path() / name)});
+    QVERIFY(wait_for([&] { return studio.project().sources.size() == 3; }));
+  }
+
+  void notices_neither_pile_up_nor_bury_an_offer() {
+    const Scratch scratch;
+    {
+      Studio crashed;
+      QVERIFY(crashed.open({demo_.parent_path() / "camera-0.mp4"}));
+    }
+    Studio studio;
+    QVERIFY(studio.open({project_in(scratch)}));
+    for (const char* name : {"first.png", "second.png"}) {
+      type_into(find(export_dialog(studio), "file"), name);
+      QVERIFY(shows(studio, name));
+      QCOMPARE(studio.notices().size(), 2);
+    }
+    for (const char* name : {"a.mp4", "b.mp4", "c.mp4"}) {
+      studio.drop({scratch.write(name, "")});
+      QVERIFY(shows(studio, name));
+    }
+    QCOMPARE(studio.notices().size(), 3);
+    QVERIFY(studio.notices().front().contains("unsaved changes"));
+  }
+
   void closing_asks_about_unsaved_work() {
     const Scratch scratch;
     const fs::path file = project_in(scratch);
@@ -391,6 +457,8 @@ class WindowTest : public QObject {
                           << QStringList{"codec_name=mjpeg"};
     QTest::newRow("png") << QStringList{"Type", "PNG sequence", "Bit depth", "16-bit"} << "trip-360-00002.png"
                          << QStringList{"rgb48be"};
+    QTest::newRow("tiff") << QStringList{"Type", "TIFF still", "Bit depth", "16-bit with"} << "trip-360.tif"
+                          << QStringList{"codec_name=tiff", "rgba64le"};
     QTest::newRow("exr") << QStringList{"Type", "OpenEXR still"} << "trip-360.exr"
                          << QStringList{"codec_name=exr"};
     QTest::newRow("y4m") << QStringList{"Type", "Y4M"} << "trip-360.y4m" << QStringList{"nb_read_packets=3"};
@@ -431,12 +499,69 @@ class WindowTest : public QObject {
     QVERIFY(find<QLabel>(dialog, "message")->text().contains("does not exist"));
 
     const fs::path footage = demo_.parent_path() / "camera-1.mp4";
-    const std::string bytes = contents_of(footage);
-    answer_with("Replace");
     type_into(find(dialog, "file"), to_text(footage));
-    QVERIFY(shows(studio, "camera-1.mp4"));
-    QVERIFY(contents_of(footage) == bytes);
+    QCOMPARE(find<QLabel>(dialog, "message")->text(), "camera-1.mp4 is an input, and is never replaced.");
     QCOMPARE(contents_of(old), "precious");
+
+    answer_with("Replace");
+    type_into(find(dialog, "file"), "old-00004.png");
+    QVERIFY(shows(studio, "Exported"));
+    QCOMPARE(QImage(to_text(old)).size(), QSize(256, 128));
+  }
+
+  void pictures_and_videos_each_keep_their_settings() {
+    const Scratch scratch;
+    Studio studio;
+    QVERIFY(studio.open({project_in(scratch)}));
+    studio.document().edit({}, [](Project& project) { project.export_settings.codec = Codec::hevc; });
+    const QDialog* dialog = export_dialog(studio);
+    pick(find(dialog, "Type"), "PNG still");
+    pick(find(dialog, "Bit depth"), "16-bit");
+    click(find(dialog, "Export"));
+    QVERIFY(shows(studio, "trip-360.png"));
+
+    dialog = export_dialog(studio);
+    QCOMPARE(find<QComboBox>(dialog, "Bit depth")->currentText(), "16-bit");
+    pick(find(dialog, "Type"), "MP4");
+    QCOMPARE(find<QComboBox>(dialog, "Codec")->currentText(), "HEVC (H.265)");
+  }
+
+  void a_raw_export_says_how_to_read_it() {
+    const Scratch scratch;
+    Studio studio;
+    QVERIFY(studio.open({project_in(scratch)}));
+    const QDialog* dialog = export_dialog(studio);
+    pick(find(dialog, "Type"), "Raw");
+    pick(find(dialog, "Bit depth"), "10-bit 4:2:2");
+    click(find(dialog, "Export"));
+    QVERIFY(shows(studio, "Exported"));
+    QCOMPARE(studio.notices().back(), "Read it as yuv422p10le, 256×128, 24 fps.");
+    QCOMPARE(fs::file_size(scratch / "trip-360.yuv"), std::uintmax_t{256} * 128 * 4 * kFrames);
+  }
+
+  void a_percent_sign_in_a_name_numbers_nothing() {
+    const Scratch scratch;
+    const fs::path folder = scratch / "100%d";
+    fs::create_directory(folder);
+    fs::copy(demo_.parent_path() / "camera-0.mp4", folder / "reef%20dive.mp4");
+    Studio studio;
+    QVERIFY(studio.open({folder / "reef%20dive.mp4"}));
+    QDialog* dialog = export_dialog(studio);
+    const auto* file = find<QLineEdit>(dialog, "file");
+    QCOMPARE(file->text(), to_text(folder / "reef%20dive-360.mp4"));
+    for (const auto& [type, name] : {std::pair{"PNG still", "reef_20dive-360.png"},
+                                     {"PNG sequence", "reef_20dive-360-%05d.png"},
+                                     {"TIFF sequence", "reef_20dive-360-%05d.tif"},
+                                     {"MP4", "reef_20dive-360.mp4"}}) {
+      pick(find(dialog, "Type"), type);
+      QCOMPARE(file->text(), to_text(folder / name));
+    }
+    dialog->reject();
+
+    studio.picture().save(to_text(folder / "my%20dog.png"));
+    studio.document().reset({}, {});
+    QVERIFY(studio.open({folder / "my%20dog.png"}));
+    QCOMPARE(find<QLineEdit>(export_dialog(studio), "file")->text(), to_text(folder / "my_20dog-360.jpg"));
   }
 
   void a_cancelled_export_leaves_nothing() {
@@ -448,6 +573,10 @@ class WindowTest : public QObject {
     click(find(export_dialog(studio), "Export"));
     QVERIFY(wait_for([&] { return scratch.file_count() > 1; }));
     type_into(find(&studio, "Yaw"), "20");  // editing goes on
+    QDialog* second = export_dialog(studio);
+    click(find(second, "Export"));
+    QCOMPARE(find<QLabel>(second, "message")->text(), "Another export is writing trip-360.mp4.");
+    second->reject();
     const QPointer<QWidget> cancel = find(&studio, "cancel");
     click(cancel);
     QVERIFY(wait_for([&] { return cancel.isNull(); }));

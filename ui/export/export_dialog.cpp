@@ -11,6 +11,8 @@
 
 #include "app/document/paths.h"
 #include "app/document/timecode.h"
+#include "compute/core/error.h"
+#include "compute/jobs/input_guard.h"
 #include "ui/export/export_types.h"
 #include "ui/output_panel/sound_section.h"
 #include "ui/widgets/file_dialog.h"
@@ -205,7 +207,11 @@ void ExportDialog::add_encoding(Section* section) {
 }
 
 void ExportDialog::follow_file_name() {
+  const auto is_video = [this] { return export_types()[type_].kind == OutputKind::video; };
+  const bool was_video = is_video();
   if (const int type = export_type_of(file_->text().trimmed()); type >= 0) type_ = type;
+  if (is_video() != was_video)
+    draft_.edit({}, [this](Project& project) { std::swap(project.export_settings, set_aside_); });
   panel_->refresh();
 }
 
@@ -244,17 +250,33 @@ QString ExportDialog::first_existing() const {
   return {};
 }
 
+QString ExportDialog::objection(const QString& taken) const {
+  const QFileInfo file(to_text(path()));
+  if (!file.dir().exists()) return tr("The folder %1 does not exist.").arg(file.path());
+  if (file.baseName().isEmpty()) return tr("Give the file a name.");
+  if (context_.is_being_written(path())) return tr("Another export is writing %1.").arg(file.fileName());
+  try {
+    InputGuard guard(project());
+    guard.protect(context_.project_file);
+    guard.check(to_path(taken));
+  } catch (const Error&) {
+    return tr("%1 is an input, and is never replaced.").arg(QFileInfo(taken).fileName());
+  }
+  if (taken.isEmpty() && !QFileInfo(file.path()).isWritable())
+    return tr("The folder %1 is read-only.").arg(file.path());
+  return {};
+}
+
 void ExportDialog::accept() {
   finish_typing();
   const ExportType& type = export_types()[type_];
   const QFileInfo file(to_text(path()));
-  if (!file.dir().exists() || file.baseName().isEmpty()) {
+  const QString taken = first_existing();
+  if (const QString reason = objection(taken); !reason.isEmpty()) {
     theme::set_role(message_, "error");
-    message_->setText(file.dir().exists() ? tr("Give the file a name.")
-                                          : tr("The folder %1 does not exist.").arg(file.path()));
+    message_->setText(reason);
     return;
   }
-  const QString taken = first_existing();
   const bool agreed =
       taken.isEmpty() ||
       (type.kind != OutputKind::sequence
@@ -265,7 +287,8 @@ void ExportDialog::accept() {
   if (!agreed) return;
   options_ = {.path = path(),
               .overwrite = taken.isEmpty() ? Overwrite::refuse : Overwrite::allow,
-              .frames = frames()};
+              .frames = frames(),
+              .project_file = context_.project_file};
   draft_.edit({},
               [&](Project& project) { project.export_settings = suited_to(type, project.export_settings); });
   QDialog::accept();

@@ -20,6 +20,9 @@ struct ExportContext {
   Timeline timeline;
   std::int64_t playhead = 0;
   std::optional<FrameRange> marked;
+  ExportSettings frame_settings;  ///< For all types but video, which starts from the project's.
+  std::filesystem::path project_file;
+  std::function<bool(const std::filesystem::path&)> is_being_written;
 };
 
 /// Asks where and how to write. It works on a copy of the project, so cancelling changes nothing.
@@ -34,7 +37,7 @@ class ExportDialog : public QDialog {
   [[nodiscard]] const Project& project() const { return draft_.project(); }
   [[nodiscard]] const ExportOptions& options() const { return options_; }
 
-  /// Stays open if the folder is missing, or the user will not replace a file.
+  /// Stays open if the file cannot be written there, or the user will not replace one.
   void accept() override;
 
  private:
@@ -47,11 +50,15 @@ class ExportDialog : public QDialog {
   [[nodiscard]] QString summary() const;
   /// The first file that the export would replace; empty if there is none.
   [[nodiscard]] QString first_existing() const;
+  /// Why the export cannot go where it is told; empty if it can.
+  [[nodiscard]] QString objection(const QString& taken) const;
 
   Document draft_;
   ExportContext context_;
   ExportOptions options_;
   int type_ = 0;
+  ExportSettings set_aside_ =
+      context_.frame_settings;  ///< The video's while the type is another, and the reverse.
   Panel* panel_;
   QLineEdit* file_;
   QComboBox* frames_;

@@ -53,9 +53,19 @@ int export_type_of(const QString& file) {
 }
 
 QString with_type(const QString& file, const ExportType& type) {
-  static const QRegularExpression number("[-_]?%\\d*d$");
-  QString stem = export_type_of(file) < 0 ? file : file.section('.', 0, -2).remove(number);
-  return stem + (type.kind == OutputKind::sequence ? "-%05d." : ".") + type.suffix;
+  static const QRegularExpression number("[-_]?%\\d*d");
+  static const QRegularExpression lookalike("%(?=\\d*d)");
+  const int old = export_type_of(file);
+  const QString folder = file.first(file.lastIndexOf('/') + 1);
+  QString stem = file.sliced(folder.size()).section('.', 0, old < 0 ? -1 : -2);
+  const bool sequence = type.kind == OutputKind::sequence;
+  const bool numbered =
+      old < 0 ? sequence && stem.contains(number) : kTypes[old].kind == OutputKind::sequence;
+  if (numbered && !sequence) stem.remove(number);
+  // "reef%20dive" is a video's name, but would number a picture.
+  if (!numbered && is_picture(type)) stem.replace(lookalike, "_");
+  if (!numbered && sequence) stem += "-%05d";
+  return folder + stem + '.' + type.suffix;
 }
 
 std::vector<Codec> codecs_of(const ExportType& type) {

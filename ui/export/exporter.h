@@ -1,8 +1,9 @@
 #pragma once
 
 #include <QObject>
-#include <QString>
+#include <QStringList>
 
+#include "compute/core/project.h"
 #include "ui/widgets/notice_bar.h"
 
 namespace seamline {
@@ -21,7 +22,7 @@ class Exporter : public QObject {
 
   /// `stem` is the path, without a suffix, to suggest for a project's first export.
   void ask(Preview& preview, const QString& stem);
-  [[nodiscard]] bool running() const { return running_ > 0; }
+  [[nodiscard]] bool running() const { return !writing_.isEmpty(); }
 
  signals:
   void finished(const seamline::Notice& notice);
@@ -33,7 +34,8 @@ class Exporter : public QObject {
   JobRunner& jobs_;
   QWidget* window_;
   QString last_file_;
-  int running_ = 0;
+  ExportSettings frame_settings_;
+  QStringList writing_;
 };
 
 }  // namespace seamline

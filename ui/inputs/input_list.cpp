@@ -8,6 +8,7 @@
 #include <QVBoxLayout>
 
 #include "app/document/document.h"
+#include "app/document/footage_files.h"
 #include "app/document/paths.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
@@ -30,12 +31,6 @@ const SourcePreview& source_of(const Preview& preview, const Camera& camera) {
 
 bool has_failed(const SourceState& state) {
   return !state.opening && !state.error.empty();
-}
-
-/// A raw file that waits for the Format panel.
-bool is_undescribed(const Source& source) {
-  return !(source.format.pixels && source.format.size) && is_raw(source) &&
-         QFileInfo::exists(to_text(source.files.front()));
 }
 
 QString state_text(const Source& source, const SourceState& state) {

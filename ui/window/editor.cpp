@@ -12,6 +12,7 @@
 #include <QVBoxLayout>
 
 #include "app/document/document.h"
+#include "app/document/footage_files.h"
 #include "app/document/paths.h"
 #include "ui/camera_panel/camera_panel.h"
 #include "ui/colour_panel/colour_panel.h"
@@ -118,6 +119,19 @@ void Editor::show_panel(const QString& title) {
   }
 }
 
+void Editor::reread_footage() {
+  const Document::Snapshot project = document_.snapshot();
+  const auto go_back = [this, project, time = preview_.time(), range = preview_.range()] {
+    if (document_.snapshot() != project) return;
+    const Timeline& timeline = preview_.timeline();
+    if (range && range->end <= timeline.frame_count) preview_.set_range(range);
+    preview_.seek(timeline.frame_at(time));
+  };
+  preview_.rewind();
+  preview_.set_project(project);
+  connect(&preview_, &Preview::timeline_changed, this, go_back, Qt::SingleShotConnection);
+}
+
 void Editor::save_layout() const {
   QSettings settings;
   settings.setValue("editor/docks", saveState());
@@ -192,8 +206,14 @@ void Editor::show_problem() {
   Notice notice{Notice::Kind::warning, {preview_.problem()}};
   const std::vector<Source>& sources = document_.project().sources;
   for (int i = 0; i < std::min(std::ssize(sources), std::ssize(preview_.sources())); ++i) {
-    if (preview_.sources()[i].state.error.empty() || QFile::exists(to_text(sources[i].files.front())))
-      continue;
+    const QString error = QString::fromStdString(preview_.sources()[i].state.error);
+    if (error.isEmpty()) continue;
+    // The engine's own words send the user to the command line.
+    if (is_undescribed(sources[i]) && preview_.problem().startsWith(error)) {
+      notice.lines = {tr("%1 holds bare frames. Choose how to read them in the Format panel.")
+                          .arg(to_text(sources[i].files.front().filename()))};
+    }
+    if (QFile::exists(to_text(sources[i].files.front()))) continue;
     notice.actions = {{tr("Relink…"), [this, i] { emit relink_requested(i); }}};
     break;
   }

@@ -38,6 +38,8 @@ class Editor : public QMainWindow {
   [[nodiscard]] Viewport& viewport() const { return *viewport_; }
 
   void show_panel(const QString& title);
+  /// Opens every file afresh, and keeps the playhead and the marks.
+  void reread_footage();
   /// Remembers the docks and the open panel for the next start.
   void save_layout() const;
 

@@ -32,8 +32,12 @@ FileCommands::FileCommands(Document& document, JobRunner& jobs, QWidget* window)
 void FileCommands::take(const QStringList& paths) {
   const QStringList files = gather_files(paths);
   const bool has_project = std::ranges::any_of(files, Loader::is_project);
-  if (!has_project && !document_.is_blank() &&
-      (!demo_is_open() || std::ranges::all_of(files, is_sound_file))) {
+  if (const Job* job = loader_.opening_files(); job != nullptr && !has_project) {
+    connect(job, &Job::ended, this, [=, this] {
+      if (!job->cancelling()) take(paths);
+    });
+  } else if (!has_project && !document_.is_blank() &&
+             (!demo_is_open() || std::ranges::all_of(files, is_sound_file))) {
     loader_.add(files);
   } else if (may_leave()) {
     loader_.open(files);

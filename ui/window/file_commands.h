@@ -20,7 +20,7 @@ class FileCommands : public QObject {
   [[nodiscard]] Loader& loader() { return loader_; }
 
   /// Files that were dropped or named. A project takes the place of the open one. Footage, or a folder of it,
-  /// joins the open project, unless there is none or only the demo.
+  /// joins the open project, unless there is none or only the demo; it waits for one that is opening.
   void take(const QStringList& paths);
   void choose_project();
   void choose_footage();

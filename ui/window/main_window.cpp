@@ -177,6 +177,7 @@ void MainWindow::add_editor(std::shared_ptr<Device> device, const EditorMenus& m
   pages_->addWidget(editor_);
   status_->watch(editor_->preview(), editor_->viewport());
   connect(&editor_->preview(), &Preview::noted, status_, &StatusBar::flash);
+  connect(&files_.loader(), &Loader::nothing_changed, editor_, &Editor::reread_footage);
   connect(editor_, &Editor::relink_requested, &files_, &FileCommands::choose_relink);
   show_state();
 }

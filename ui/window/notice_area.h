@@ -6,7 +6,8 @@
 
 namespace seamline {
 
-/// The window's messages, newest last. It keeps only the latest few, and shows none twice.
+/// The window's messages, newest last. It keeps only the few that matter most, and shows none twice. News
+/// takes the place of older news of its sort.
 class NoticeArea : public QWidget {
  public:
   explicit NoticeArea(QWidget* parent = nullptr);
