@@ -240,6 +240,18 @@ class WindowTest : public QObject {
     QVERIFY(wait_for([&] { return !is_sky(); }));
   }
 
+  void a_new_width_keeps_the_shape_without_drifting() {
+    Studio studio;
+    QVERIFY(studio.open({demo_}));
+    studio.editor()->show_panel("Output");
+    type_into(find(&studio, "Width"), "1002");
+    pick(find(&studio, "Resolution"), "8K");
+    QVERIFY(studio.project().output.size == (Size{7680, 3840}));
+    type_into(find(&studio, "Height"), "1920");
+    pick(find(&studio, "Resolution"), "4K");
+    QVERIFY(studio.project().output.size == (Size{3840, 960}));
+  }
+
   void footage_is_dropped_disabled_and_removed() {
     const fs::path folder = demo_.parent_path();
     Studio studio;

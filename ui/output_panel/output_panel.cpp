@@ -23,6 +23,13 @@ Size with_width(Size size, int width) {
   return {width, 2 * std::max(1, static_cast<int>(std::lround(0.5 * width * size.height / size.width)))};
 }
 
+/// A height that was only rounded does not count as a shape, or a sphere would drift away from 2:1.
+Size resized(const Project& project, int width) {
+  const Size size = project.output.size;
+  const Size natural = detail_size(project, project.output);
+  return with_width(with_width(natural, size.width) == size ? natural : size, width);
+}
+
 void set_projection(Project& project, Projection projection) {
   Output& output = project.output;
   if (projection == output.projection) return;
@@ -118,8 +125,7 @@ void OutputPanel::add_size(Section* section) {
       },
       [](Project& project, int index) {
         Output& output = project.output;
-        output.size =
-            index == 0 ? detail_size(project, output) : with_width(output.size, kWidths.at(index - 1));
+        output.size = index == 0 ? detail_size(project, output) : resized(project, kWidths.at(index - 1));
       })
       ->setPlaceholderText(tr("Custom"));
 
@@ -140,7 +146,7 @@ void OutputPanel::add_size(Section* section) {
     connect(field, &QSpinBox::valueChanged, this, [=, this](int pixels) {
       document().edit(name, [=](Project& project) {
         Size& size = project.output.size;
-        size = side == &Size::width ? with_width(size, pixels) : Size{size.width, pixels};
+        size = side == &Size::width ? resized(project, pixels) : Size{size.width, pixels};
       });
     });
     return field;
