@@ -19,8 +19,8 @@ using test::name_of;
 
 constexpr Size kSize{3840, 2160};
 /// One of each family. Every pair of them is timed.
-constexpr PixelFormat kFormats[] = {gray8,   rgb24, rgba, bgra,      rgb48,  uyvy422,
-                                    yuv420p, nv12,  p010, yuv422p10, yuv444p};
+constexpr PixelFormat kFormats[] = {gray8,   rgb24,   rgba, bgra, rgb48,     uyvy422,
+                                    yuv422p, yuv420p, nv12, p010, yuv422p10, yuv444p};
 /// Turns are taken among this much memory, so that no cache holds the next frame.
 constexpr std::size_t kTurnBytes = 160 << 20;
 
