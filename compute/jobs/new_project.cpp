@@ -159,7 +159,7 @@ Guess guess_rig(std::span<const Input> inputs, bool line_up = true) {
 }
 
 void note_guess(ImportedProject& result, const Guess& guess) {
-  result.notes.push_back(fmt::format("the footage was taken for {}", guess.description));
+  result.notes.push_back(fmt::format("the footage is treated as {}", guess.description));
 }
 
 void use_template(ImportedProject& result, const std::string& name) {

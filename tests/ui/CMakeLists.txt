@@ -1,4 +1,6 @@
 seamline_library(test_studio SOURCES studio.cpp PUBLIC seamline_test_support seamline_ui)
 
-seamline_test(window WINDOW LIBRARIES seamline_test_studio seamline_demo seamline_project)
+foreach(suite window window_files window_export)
+  seamline_test(${suite} WINDOW LIBRARIES seamline_test_studio seamline_demo seamline_project)
+endforeach()
 seamline_test(format_panel WINDOW LIBRARIES seamline_test_studio)

@@ -143,7 +143,10 @@ void OutputPanel::add_size(Section* section) {
       if (field->value() != project.output.size.*side) field->setValue(project.output.size.*side);
     });
     connect(field, &QSpinBox::editingFinished, field, &QWidget::clearFocus);
-    connect(field, &QSpinBox::valueChanged, this, [=, this](int pixels) {
+    connect(field, &QSpinBox::valueChanged, this, [=, this](int typed) {
+      // Video of an odd size has to be 4:4:4, which few players take.
+      const int pixels = typed + typed % 2;
+      if (pixels != typed) return field->setValue(pixels);
       document().edit(name, [=](Project& project) {
         Size& size = project.output.size;
         size = side == &Size::width ? resized(project, pixels) : Size{size.width, pixels};
@@ -151,10 +154,11 @@ void OutputPanel::add_size(Section* section) {
     });
     return field;
   };
-  section->add_row(tr("Size"),
-                   side_by_side({side_field(tr("Width"), &Size::width), theme::label("×", "dim"),
-                                 side_field(tr("Height"), &Size::height)}),
-                   tr("In pixels. A new width keeps the picture's shape, and a new height changes it."));
+  section->add_row(
+      tr("Size"),
+      side_by_side({side_field(tr("Width"), &Size::width), theme::label("×", "dim"),
+                    side_field(tr("Height"), &Size::height)}),
+      tr("In pixels, and even. A new width keeps the picture's shape, and a new height changes it."));
 }
 
 void OutputPanel::add_rate(Section* section) {
