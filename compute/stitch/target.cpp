@@ -42,7 +42,8 @@ std::array<int, 3> stored_order(PixelFormat format) {
   const PixelFormatInfo& info = describe(format);
   std::array order{0, 1, 2};
   if (info.component_count >= 3) {
-    std::ranges::stable_sort(order, {}, [&](int component) { return info.components.at(component).offset; });
+    std::ranges::sort(
+        order, {}, [&](int component) { return std::pair(info.components.at(component).offset, component); });
   }
   return order;
 }
