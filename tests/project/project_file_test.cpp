@@ -82,7 +82,9 @@ Project filming(std::vector<fs::path> files) {
 
 struct AnyField {
   template <class T>
-  operator T&() const;  // NOLINT(google-explicit-constructor)
+  operator T&() const {  // NOLINT(google-explicit-constructor)
+    std::abort();        // It is only ever counted.
+  }
 };
 
 template <class Aggregate, class... Fields>
