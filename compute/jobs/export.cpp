@@ -10,6 +10,7 @@
 #include "compute/jobs/sound.h"
 #include "compute/jobs/stage.h"
 #include "compute/media/sound_reader.h"
+#include "compute/media/sphere_span.h"
 #include "compute/media/writer.h"
 #include "compute/stitch/stitcher.h"
 
@@ -242,7 +243,7 @@ ExportResult convert_source(const std::shared_ptr<Device>& device, const Source&
   const Project project{.sources = {source}, .cameras = {Camera{}}, .export_settings = settings};
   Export job(device, project, options, progress);
   const ImageFormat from = job.footage_format();
-  check_conversion(from, job.open_output(from.size, std::nullopt));
+  check_conversion(from, job.open_output(from.size, tagged_sphere_degrees(source)));
   if (const double degrees = job.rotation_degrees(); degrees != 0) {
     progress.note(fmt::format("{}: its rotation tag of {:g}° is not carried over; the pixels stay as stored",
                               source.files.front().string(), degrees));

@@ -71,8 +71,8 @@ bool is_cut_short(const std::filesystem::path& path) {
   return (index ? index->end > length : !picture_file) || (data && data->end > length);
 }
 
-bool is_tiled_tiff(const std::filesystem::path& path) {
-  constexpr std::uint64_t kTileOffsetsTag = 324;
+std::optional<int> tiff_field(const std::filesystem::path& path, std::uint16_t tag) {
+  constexpr std::uint64_t kValueOffset = 8;
   constexpr std::uint64_t kEntryBytes = 12;
   std::ifstream file(path, std::ios::binary);
   const bool little_endian = read_at(file, 0, 2) == "II";
@@ -84,9 +84,10 @@ bool is_tiled_tiff(const std::filesystem::path& path) {
   const std::uint64_t directory = number(4, 4);
   const std::uint64_t entries = number(directory, 2);
   for (std::uint64_t i = 0; i < entries; ++i) {
-    if (number(directory + 2 + i * kEntryBytes, 2) == kTileOffsetsTag) return true;
+    const std::uint64_t entry = directory + 2 + i * kEntryBytes;
+    if (number(entry, 2) == tag) return static_cast<int>(number(entry + kValueOffset, 2));
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace seamline::media

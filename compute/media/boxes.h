@@ -25,7 +25,7 @@ struct Box {
 /// Whether an MP4, QuickTime, Matroska or AVI file is shorter than its own header says.
 [[nodiscard]] bool is_cut_short(const std::filesystem::path& path);
 
-/// Whether a TIFF file's first picture is stored in tiles.
-[[nodiscard]] bool is_tiled_tiff(const std::filesystem::path& path);
+/// The first 16 bits of what a TIFF file's first picture holds under `tag`.
+[[nodiscard]] std::optional<int> tiff_field(const std::filesystem::path& path, std::uint16_t tag);
 
 }  // namespace seamline::media

@@ -60,4 +60,14 @@ std::string status_text(int status) {
   return text.data();
 }
 
+const std::uint8_t* side_data(const AVStream& stream, AVPacketSideDataType type) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const AVPacketSideData* side =
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, type);
+  return side == nullptr ? nullptr : side->data;
+#else
+  return av_stream_get_side_data(&stream, type, nullptr);
+#endif
+}
+
 }  // namespace seamline::media

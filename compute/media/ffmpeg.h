@@ -44,4 +44,7 @@ Owned<T> own(T* object) {
   return {value.num, value.den};
 }
 
+/// Null if the stream has none of that type.
+[[nodiscard]] const std::uint8_t* side_data(const AVStream& stream, AVPacketSideDataType type);
+
 }  // namespace seamline::media

@@ -37,6 +37,37 @@ double clockwise_degrees(const AVFrame& frame) {
   return matrix == nullptr ? 0 : clockwise_degrees_of(matrix->data);
 }
 
+/// Refuses the kinds for which FFmpeg would give a black picture.
+void check_tiff(const fs::path& path) {
+  constexpr std::uint16_t kCompressionTag = 259;
+  constexpr std::uint16_t kTileOffsetsTag = 324;
+  constexpr int kOldJpeg = 6;
+  constexpr int kJpeg = 7;
+  if (tiff_field(path, kTileOffsetsTag)) {
+    throw read_error(path, "it is a tiled TIFF, which is not supported; save it in strips, or as PNG");
+  }
+  if (const auto method = tiff_field(path, kCompressionTag); method == kOldJpeg || method == kJpeg) {
+    throw read_error(path,
+                     "it is a JPEG-compressed TIFF, which is not supported; save it with LZW, or as PNG");
+  }
+}
+
+/// FFmpeg 5 skips the cICP chunk, which says that a PNG is HDR or wide in gamut.
+void read_png_colour(const AVPacket& packet, AVFrame& frame) {
+  constexpr std::size_t kSignatureBytes = 8;
+  constexpr std::size_t kChunkBytes = 12;  // Its length, name and checksum.
+  const std::string_view png(reinterpret_cast<const char*>(packet.data), packet.size);
+  for (std::size_t at = kSignatureBytes; at + kChunkBytes <= png.size();
+       at += kChunkBytes + big_endian(png.substr(at, 4))) {
+    if (png.substr(at + 4, 4) != "cICP") continue;
+    const int primaries = packet.data[at + 8];
+    const int transfer = packet.data[at + 9];
+    if (primaries < AVCOL_PRI_NB) frame.color_primaries = static_cast<AVColorPrimaries>(primaries);
+    if (transfer < AVCOL_TRC_NB) frame.color_trc = static_cast<AVColorTransferCharacteristic>(transfer);
+    return;
+  }
+}
+
 class StillPictures final : public Pictures {
  public:
   StillPictures(const Source& source, const ReadContext& context) : context_(context) {
@@ -76,10 +107,7 @@ class StillPictures final : public Pictures {
     const InputFile file(path);
     if (!file.is_still()) throw read_error(path, "it is not a still picture, so it cannot be in a sequence");
     const AVCodecID id = file.stream().codecpar->codec_id;
-    // FFmpeg would give a black picture.
-    if (id == AV_CODEC_ID_TIFF && is_tiled_tiff(path)) {
-      throw read_error(path, "it is a tiled TIFF, which is not supported; save it in strips, or as PNG");
-    }
+    if (id == AV_CODEC_ID_TIFF) check_tiff(path);
     // The demuxer would split a JPEG at its thumbnail or its attached video.
     const auto packet = own(av_packet_alloc());
     const std::int64_t length = avio_size(file.format().pb);
@@ -102,6 +130,7 @@ class StillPictures final : public Pictures {
     // EXR is linear without saying so, and most DPX files say so without being it.
     if (id == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
     if (id == AV_CODEC_ID_DPX) frame->color_trc = AVCOL_TRC_UNSPECIFIED;
+    if (id == AV_CODEC_ID_PNG) read_png_colour(*packet, *frame);
     if (info_.codec.empty()) {
       const AVCodecDescriptor& codec = *avcodec_descriptor_get(id);
       info_.container = info_.kind == SourceKind::still ? "still picture" : "numbered pictures";

@@ -39,6 +39,12 @@ double usual_rate(InputFile& file) {
   return step > 0 ? 1 / (step * av_q2d(file.stream().time_base)) : 0;
 }
 
+/// Matroska stores a rate rounded, so that 60000/1001 comes back as 19001/317.
+Rational unrounded(AVRational rate) {
+  const Rational ntsc(std::llround(av_q2d(rate) * 1.001) * 1000, 1001);
+  return rate.den > 1 && std::abs(ntsc.to_double() / av_q2d(rate) - 1) < 1e-5 ? ntsc : to_rational(rate);
+}
+
 Rational rate_of(InputFile& file, bool stamped) {
   const auto known = [](AVRational rate) { return rate.num > 0 && rate.den > 0; };
   const AVRational mean = file.stream().avg_frame_rate;
@@ -47,7 +53,7 @@ Rational rate_of(InputFile& file, bool stamped) {
 
   // Where the rate varies, FFmpeg's guess is a grid that the first times fit, which may be far finer.
   const auto near_guess = [&](double rate) { return std::abs(rate / av_q2d(guess) - 1) < 0.1; };
-  if (known(mean) && near_guess(av_q2d(mean))) return to_rational(guess);
+  if (known(mean) && near_guess(av_q2d(mean))) return unrounded(guess);
   const double usual = std::max(usual_rate(file), known(mean) ? av_q2d(mean) : 0);
   return near_guess(usual) || usual < 1 ? to_rational(guess) : Rational(std::llround(usual));
 }

@@ -26,13 +26,7 @@ InputFile open_track(const std::filesystem::path& path, int track) {
 }
 
 double clockwise_degrees(const AVStream& stream) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
-  const AVPacketSideData* side = av_packet_side_data_get(
-      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-  const std::uint8_t* matrix = side == nullptr ? nullptr : side->data;
-#else
-  const std::uint8_t* matrix = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-#endif
+  const std::uint8_t* matrix = side_data(stream, AV_PKT_DATA_DISPLAYMATRIX);
   return matrix == nullptr ? 0 : clockwise_degrees_of(matrix);
 }
 

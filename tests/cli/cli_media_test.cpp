@@ -304,6 +304,11 @@ class MediaTest : public QObject {
       QCOMPARE(stream["color_primaries"], "bt2020");
       QCOMPARE(stream["color_space"], "bt2020nc");
       VERIFY_ABOVE(psnr(here_->frames("out.mp4", "yuv420p"), here_->frames("hdr.mkv", "yuv420p")), 35);
+
+      here_->seamline("render p.seamline --overwrite -o out%d.png");
+      here_->seamline("convert out%d.png --overwrite -o again.mp4");
+      QCOMPARE(here_->stream("again.mp4")["color_transfer"], transfer);
+      QCOMPARE(here_->stream("again.mp4")["color_primaries"], "bt2020");
     }
   }
 
@@ -352,6 +357,28 @@ class MediaTest : public QObject {
     here_->seamline("render p.seamline -o cam1%04d.png");
     QVERIFY(QDir(here_->path()).mkdir("out"));
     here_->seamline("render p.seamline -o out/cam0%04d.png");
+  }
+
+  void a_converted_master_still_plays_as_a_sphere() {
+    here_->ffmpeg("-f lavfi -i testsrc2=s=128x64:d=0.1 flat.mp4");
+    here_->seamline("new flat.mp4 -o p.seamline");
+    for (const QString view : {"--fov 360", "--fov 180 --size 64x32"}) {
+      here_->seamline("render p.seamline --overwrite --codec prores -o master.mov " + view);
+      here_->seamline("convert master.mov --overwrite -o copy.mp4");
+      const QJsonArray tags = here_->stream("master.mov")["side_data_list"].toArray();
+      QVERIFY(tags.at(0)["projection"].toString().contains("equirectangular"));
+      QCOMPARE(here_->stream("copy.mp4")["side_data_list"].toArray(), tags);
+    }
+    here_->seamline("convert flat.mp4 --overwrite -o copy.mp4");
+    QVERIFY(!here_->stream("copy.mp4").contains("side_data_list"));
+  }
+
+  void matroska_keeps_its_exact_rate() {
+    for (const QString rate : {"48000/1001", "60000/1001", "120000/1001", "60/1", "25/2"}) {
+      here_->ffmpeg("-f lavfi -i testsrc2=s=64x32:d=0.3 -r " + rate + " in.mkv");
+      here_->seamline("convert in.mkv --overwrite -o out.mp4");
+      QCOMPARE(here_->stream("out.mp4")["r_frame_rate"], rate);
+    }
   }
 
   void convert_says_that_it_drops_a_rotation_tag() {

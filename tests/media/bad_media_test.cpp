@@ -57,6 +57,11 @@ class BadMediaTest : public QObject {
     std::string tiff = contents_of(here / "a.tif");
     tiff[tiff.rfind("\x11\x01\x04")] = '\x44';
     VERIFY_REFUSED("tiled TIFF", probe({.files = {here.write("a.tif", tiff)}}));
+    // The entry for the compression, with JPEG's number.
+    here.make(kClip + "-frames:v 1 -pix_fmt rgb24 -compression_algo raw", "b.tif");
+    tiff = contents_of(here / "b.tif");
+    tiff[tiff.rfind("\x03\x01\x03") + 8] = 7;
+    VERIFY_REFUSED("JPEG-compressed TIFF", probe({.files = {here.write("b.tif", tiff)}}));
 
     here.make(kClip + "-frames:v 1 -c:v prores", "a.mov");
     std::string file = contents_of(here / "a.mov");
