@@ -98,7 +98,8 @@ struct ListLayers : ItemKernel {
 
   static SEAMLINE_INLINE Vec2<float> probe_offset(int i) {
     const int row = i / 3;
-    if (i < 9) return Vec2<float>{static_cast<float>(i % 3 - 1), static_cast<float>(row - 1)} * kTileMiddle;
+    if (i < 9)
+      return {static_cast<float>(i % 3 - 1) * kTileMiddle, static_cast<float>(row - 1) * kTileMiddle};
     return {i % 2 == 0 ? -9.0F : 9.0F, i < 11 ? -9.0F : 9.0F};
   }
 
