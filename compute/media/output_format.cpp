@@ -70,7 +70,9 @@ ImageFormat with_colour(const WriterOptions& options, PixelFormat pixels, Colour
 PixelFormat lossless_pixels(PixelFormat footage, const Formats& held) {
   const auto same = std::ranges::find(held, samples_of(footage), samples_of);
   if (same != held.end() && describe(footage).model == ColourModel::yuv) return *same;
-  return describe(footage).bits > 8 ? gbrp16 : bgr0;
+  const bool deep = describe(footage).bits > 8;
+  if (describe(footage).has_alpha()) return deep ? rgba64 : bgra;
+  return deep ? gbrp16 : bgr0;
 }
 
 }  // namespace

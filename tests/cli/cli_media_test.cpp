@@ -390,6 +390,14 @@ class MediaTest : public QObject {
     QCOMPARE(here_->read("b.y4m"), here_->read("a.y4m"));
   }
 
+  void a_lossless_copy_keeps_alpha() {
+    here_->ffmpeg("-f lavfi -i testsrc2=s=64x32:alpha=100,format=rgba -frames:v 1 glass.png");
+    here_->seamline("convert glass.png --codec ffv1 -o glass.mkv");
+    const QByteArray original = here_->frames("glass.png", "rgba");
+    QVERIFY(original.contains(char{100}));
+    QCOMPARE(here_->frames("glass.mkv", "rgba"), original);
+  }
+
   void convert_reads_a_padded_raw_file() {
     // BT.709 red, after a header and with four bytes to spare in each row.
     const QByteArray row = QByteArray::fromHex("663ff03f").repeated(3) + "spar";
