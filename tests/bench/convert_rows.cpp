@@ -125,7 +125,14 @@ void time_pairs(const std::shared_ptr<Device>& device) {
       if (!chosen(to)) continue;
       check(name(to), trial.prepare(format_of(to)), test::exact_conversion(picture, format_of(to)),
             test::rounding_error(to));
-      const double own = trial.own_ms(), peer = trial.peer_ms();
+      std::vector owns{trial.own_ms()}, peers{trial.peer_ms()};
+      // In a close race the memory's drifting pace would decide, so the two take more turns.
+      const bool close = !device->is_cuda() && peers[0] < 1.5 * owns[0];
+      for (int turn = 1; close && turn < 15; ++turn) {
+        owns.push_back(trial.own_ms());
+        peers.push_back(trial.peer_ms());
+      }
+      const double own = median(owns), peer = median(peers);
       const Figure& figure = figures.emplace_back(Figure{
           name(to), peer / own, unit, floor,
           fmt::format("{:.3g} ms; {} {:.3g} ms", own, device->is_cuda() ? "a copy" : "libswscale", peer)});

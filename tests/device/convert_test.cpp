@@ -247,6 +247,17 @@ class ConvertTest : public QObject {
     }
   }
 
+  void packing_only_moves_samples_data() { add_backend_rows(); }
+  void packing_only_moves_samples() {
+    FETCH_DEVICE(device);
+    const Image planes = noise({{70, 5}, yuv422p}, 1);
+    for (const PixelFormat format : {uyvy422, yuyv422}) {
+      const Image packed = converted(device, planes, format);
+      VERIFY_MATCH(pair_name(yuv422p, format), packed, codes_of(planes), 0);
+      VERIFY_MATCH(pair_name(format, yuv422p), converted(device, packed, yuv422p), codes_of(planes), 0);
+    }
+  }
+
   void ten_bit_video_survives_sixteen_bit_rgb_data() { add_backend_rows(); }
   void ten_bit_video_survives_sixteen_bit_rgb() {
     FETCH_DEVICE(device);

@@ -128,6 +128,53 @@ void fill(const Pattern& pattern, const Work& work) {
   for (int row = begin; row < end; ++row) make(pattern, row, work.extent.height);
 }
 
+/// Between a row of packed 4:2:2 and its three planes, in one pass. A plane at a time, memory would sit idle
+/// while the chroma was shuffled.
+template <bool kPack, bool kLumaFirst>
+void move_422_row(const ImageView& packed, const ImageView& planar, int row) {
+  constexpr hn::Full128<std::uint8_t> kTag;
+  std::uint8_t *pairs = packed.row(0, row), *y = planar.row(0, row), *u = planar.row(1, row),
+               *v = planar.row(2, row);
+  for (const std::uint8_t* end = y + planar.format.size.width; y < end;
+       pairs += 64, y += 32, u += 16, v += 16) {
+    hn::Vec128<std::uint8_t> chroma[2];
+    if constexpr (kPack) {
+      chroma[0] = hn::InterleaveLower(kTag, hn::LoadU(kTag, u), hn::LoadU(kTag, v));
+      chroma[1] = hn::InterleaveUpper(kTag, hn::LoadU(kTag, u), hn::LoadU(kTag, v));
+    }
+    for (std::ptrdiff_t half = 0; half < 2; ++half) {
+      hn::Vec128<std::uint8_t> luma;
+      auto& first = kLumaFirst ? luma : chroma[half];
+      auto& second = kLumaFirst ? chroma[half] : luma;
+      if constexpr (kPack) {
+        luma = hn::LoadU(kTag, y + 16 * half);
+        hn::StoreInterleaved2(first, second, kTag, pairs + 32 * half);
+      } else {
+        hn::LoadInterleaved2(kTag, pairs + 32 * half, first, second);
+        hn::StoreU(luma, kTag, y + 16 * half);
+      }
+    }
+    if constexpr (!kPack) {
+      hn::StoreU(hn::ConcatEven(kTag, chroma[1], chroma[0]), kTag, u);
+      hn::StoreU(hn::ConcatOdd(kTag, chroma[1], chroma[0]), kTag, v);
+    }
+  }
+}
+
+/// False for other formats.
+template <bool kPack>
+bool move_422(const ImageView& packed, const ImageView& planar) {
+  const bool luma_first = packed.format.pixels == PixelFormat::yuyv422;
+  if (planar.format.pixels != PixelFormat::yuv422p ||
+      (!luma_first && packed.format.pixels != PixelFormat::uyvy422))
+    return false;
+  const auto move = luma_first ? move_422_row<kPack, true> : move_422_row<kPack, false>;
+  share_out({1, planar.format.size.height}, {1, kBatchRows}, [&](const Work& work) {
+    for (int row = work.begin_y; row < work.end_y; ++row) move(packed, planar, row);
+  });
+  return true;
+}
+
 std::uint32_t stored(const PixelFormatInfo& info, double code) {
   if (info.is_float()) return std::bit_cast<std::uint32_t>(static_cast<float>(code));
   return static_cast<std::uint32_t>(std::lround(code)) << info.shift;
@@ -136,6 +183,7 @@ std::uint32_t stored(const PixelFormatInfo& info, double code) {
 }  // namespace
 
 void rearrange(const ImageView& from, const ImageView& to, const std::array<Origin, 4>& origins) {
+  if (move_422<false>(from, to) || move_422<true>(to, from)) return;
   const PixelFormatInfo& source = describe(from.format.pixels);
   const PixelFormatInfo& target = describe(to.format.pixels);
   std::vector<Pattern> patterns(target.plane_count(), Pattern(from.planes[0]));
