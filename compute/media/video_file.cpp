@@ -70,6 +70,7 @@ VideoFile::VideoFile(const std::filesystem::path& path, const Source& source, co
   if (run_.empty()) {
     throw read_error(path, fmt::format("none of its {} pictures can be decoded; it is damaged", info_.codec));
   }
+  earliest_seconds_ = timing_.time_of(run_.front().tick);
 }
 
 void VideoFile::describe_file() {
@@ -88,7 +89,8 @@ void VideoFile::describe_file() {
 }
 
 SourceFrame VideoFile::read(Rational time_seconds, const std::stop_token& stop, Deadline deadline) {
-  const Rational time = std::clamp(time_seconds, Rational(0), timing_.time_of(timing_.last_tick));
+  const Rational time =
+      std::max(std::min(time_seconds, timing_.time_of(timing_.last_tick)), earliest_seconds_);
   const std::int64_t tick = timing_.tick_at(time);
   // A single pass decodes everything, so that no damage goes unreported.
   if (context_.options.history_bytes > 0) {

@@ -57,8 +57,10 @@ class VideoFile {
   std::deque<Held> run_;
   std::size_t run_capacity_ = 2;
   std::int64_t wanted_tick_ = 0;  ///< That the run was started for.
-  std::int64_t key_tick_ = 0;     ///< Of the run's keyframe; the first picture's if the run starts the file.
-  std::int64_t sent_tick_ = 0;    ///< The last packet's place in the order of decoding.
+  /// Of the first picture that decodes. Looking for one before it would restart the decoder at every read.
+  Rational earliest_seconds_;
+  std::int64_t key_tick_ = 0;   ///< Of the run's keyframe; the first picture's if the run starts the file.
+  std::int64_t sent_tick_ = 0;  ///< The last packet's place in the order of decoding.
   std::int64_t opening_tick_ = INT64_MIN;      ///< Of the run's first packet.
   std::int64_t skip_before_tick_ = INT64_MIN;  ///< Earlier pictures are decoded only if others lean on them.
   std::int64_t skipped_tick_ = INT64_MIN;      ///< The last picture that may have been left out.
