@@ -1,5 +1,6 @@
 #include "compute/stitch/stitcher.h"
 
+#include <algorithm>
 #include <cassert>
 
 #include "compute/device/convert.h"
@@ -92,12 +93,18 @@ void Stitcher::State::stitch(const Project& project, const Output& output, Ratio
     shadings.assign(*device, *queue, all_shadings);
     uploaded_shadings = all_shadings;
   }
-  planes.assign(*device, *queue, all_planes);
+  kernels::Frame frame{plan, shadings.data(), target};
+  if (all_planes.size() <= kernels::Frame::kFewPlanes) {
+    std::ranges::copy(all_planes, frame.few_planes);
+  } else {
+    planes.assign(*device, *queue, all_planes);
+    frame.many_planes = planes.data();
+  }
 
   const auto run = output.sampling == Sampling::bilinear
                        ? (subsampled ? launch_stitch<2, true> : launch_stitch<2, false>)
                        : (subsampled ? launch_stitch<4, true> : launch_stitch<4, false>);
-  run(*queue, {plan, shadings.data(), planes.data(), target}, planner.tiles());
+  run(*queue, frame, planner.tiles());
   for (SampledSource& source : sources) source.release();
 }
 

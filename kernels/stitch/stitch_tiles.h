@@ -11,7 +11,7 @@ namespace seamline::kernels {
 /// How one camera's samples become the target's components, both from 0 to 1, with the target's black at 0.
 struct alignas(16) Shading {
   float matrix[3][4];   ///< The last column is an offset.
-  int first_planes[2];  ///< Level 0, in Frame::planes, of the first component and of the others.
+  int first_planes[2];  ///< Level 0, in the frame's planes, of the first component and of the others.
   int grey;             ///< There is no second set.
   int mixes;            ///< The first component depends on the others, or they on it.
   int vignetted;
@@ -36,8 +36,12 @@ struct Target {
 struct Frame {
   Plan plan;
   const Shading* shadings = nullptr;  ///< One for each of the plan's cameras.
-  const Planes* planes = nullptr;
   Target target;
+  /// Most rigs' planes travel with the kernel, which spares a GPU a copy on every frame. `many_planes` is
+  /// null then.
+  static constexpr int kFewPlanes = 32;
+  Planes few_planes[kFewPlanes]{};
+  const Planes* many_planes = nullptr;
 };
 
 /// kTaps is 2 for bilinear and 4 for bicubic. kSubsampled targets are 4:2:0.
@@ -49,14 +53,13 @@ struct StitchTiles : Frame, TileKernel {
   template <class Patch>
   SEAMLINE_INLINE void operator()(const Patch& patch) const {
     const auto pixels = patch.template grid<1>();
-    const auto cells = patch.template grid < kSubsampled ? 2 : 1 > ();
+    const auto cells = patch.template grid<(kSubsampled ? 2 : 1)>();
     using Pixels = std::remove_const_t<decltype(pixels)>;
     using Cells = std::remove_const_t<decltype(cells)>;
     Sums<Pixels, Cells> sums;
     fill(sums.first, target.black[0]);
     fill(sums.others[0], target.black[1]);
     fill(sums.others[1], target.black[2]);
-    if constexpr (!kSubsampled) fill(sums.weight, 0);
 
     const Tile tile = plan.tiles[patch.tile_y * plan.tiles_across + patch.tile_x];
     for (int n = 0; n < tile.layer_count; ++n) {
@@ -76,8 +79,8 @@ struct StitchTiles : Frame, TileKernel {
         shading.tone.apply(patch, pixels, cells, layer, plan.places(pixels, layer), first[0], others);
       add(patch, pixels, cells, layer, shading, first[0], others, sums);
     }
-    target.sample_bytes == 1 ? store<std::uint8_t>(pixels, cells, sums)
-                             : store<std::uint16_t>(pixels, cells, sums);
+    target.sample_bytes == 1 ? store<std::uint8_t>(pixels, cells, tile, sums)
+                             : store<std::uint16_t>(pixels, cells, tile, sums);
   }
 
  private:
@@ -85,7 +88,6 @@ struct StitchTiles : Frame, TileKernel {
   struct Sums {
     Values<Pixels> first;
     Values<Cells> others[2];
-    Values<Pixels> weight;
   };
 
   template <class Grid, int kPlanes>
@@ -97,7 +99,8 @@ struct StitchTiles : Frame, TileKernel {
       return;
     }
     const Minification minification = layer.minification[set];
-    const Planes& source = planes[shading.first_planes[set] + minification.level];
+    const Planes& source =
+        (many_planes != nullptr ? many_planes : few_planes)[shading.first_planes[set] + minification.level];
     const Places at = plan.places(grid, layer);
     const auto nudge = [&](int tap) SEAMLINE_LAMBDA {
       return (layer.per_x * (tap % 2 == 0 ? 1.0F : -1.0F) + layer.per_y * (tap < 2 ? 1.0F : -1.0F)) *
@@ -174,21 +177,31 @@ struct StitchTiles : Frame, TileKernel {
         sums.first[i] = sums.first[i] + component(0);
         sums.others[0][i] = sums.others[0][i] + component(1);
         sums.others[1][i] = sums.others[1][i] + component(2);
-        sums.weight[i] = sums.weight[i] + weight;
       });
     }
   }
 
+  /// Any weight at all makes a pixel opaque. Summing this with the colours would cost a GPU registers.
+  template <class Pixels>
+  SEAMLINE_INLINE void find_alpha(const Pixels& pixels, Tile tile, Values<Pixels>& alpha) const {
+    const Layer* layers = plan.layers + tile.first_layer;
+    const bool filled = tile.layer_count == 1 && layers->weights == kNone;
+    fill(alpha, filled ? 1 : 0);
+    for (int n = 0; !filled && n < tile.layer_count; ++n) {
+      const std::uint16_t* table = plan.weight_table(layers[n]);
+      each(pixels, [&](int i) SEAMLINE_LAMBDA { alpha[i] = alpha[i] + pixels.load(table, i); });
+    }
+  }
+
   template <class Sample, class Pixels, class Cells>
-  SEAMLINE_INLINE void store(const Pixels& pixels, const Cells& cells,
+  SEAMLINE_INLINE void store(const Pixels& pixels, const Cells& cells, Tile tile,
                              const Sums<Pixels, Cells>& sums) const {
     if constexpr (!kSubsampled) {
       if (target.layout == TargetLayout::packed) {
+        Values<Pixels> alpha;
+        find_alpha(pixels, tile, alpha);
         pixels.template store<Sample, 4>(target.canvases[0], [&](int i, int c) SEAMLINE_LAMBDA {
-          // Any weight at all makes a pixel opaque.
-          return c == 0   ? sums.first[i]
-                 : c == 3 ? sums.weight[i] * kWeightUnit
-                          : sums.others[c == 1 ? 0 : 1][i];
+          return c == 0 ? sums.first[i] : c == 3 ? alpha[i] : sums.others[c == 1 ? 0 : 1][i];
         });
         return;
       }

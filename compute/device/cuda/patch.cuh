@@ -37,9 +37,7 @@ struct Grid {
     const auto row = *reinterpret_cast<const Run<T, kColumns>*>(table + (top + i / kColumns) * kSide + left);
     return row.at[i % kColumns];
   }
-  __device__ __forceinline__ void expect(const std::uint16_t* table) const {
-    asm volatile("prefetch.global.L1 [%0];" : : "l"(table + top * kSide + left));
-  }
+  static __device__ __forceinline__ void expect(const std::uint16_t* /*table*/) {}
   __device__ __forceinline__ void save(std::uint16_t* table, int i, float value) const {
     table[(top + i / kColumns) * kSide + left + i % kColumns] = __float2uint_rn(value);
   }

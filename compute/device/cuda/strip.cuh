@@ -11,7 +11,7 @@
 namespace seamline::cuda {
 
 inline constexpr int kWarp = 32;
-inline constexpr int kStripsPerBlock = 4;
+inline constexpr int kStripsPerBlock = 2;
 
 /// Rounds two numbers to bytes, and pushes them into the low end of a word. On Hopper it is one instruction.
 __device__ __forceinline__ unsigned pushed(unsigned word, float high, float low) {
