@@ -8,7 +8,7 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/seamline
 build_packages=(
   g++ cmake ninja-build pkg-config ccache mold
   qt6-base-dev qt6-svg-dev qt6-multimedia-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
-  libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
+  libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
   libcli11-dev libexiv2-dev libfmt-dev libglm-dev libhwy-dev librapidcheck-dev libtbb-dev nlohmann-json3-dev
   fonts-inter
 )
