@@ -14,11 +14,17 @@ double codes_per_sample(const PixelFormatInfo& info) {
   return std::ldexp((1 << 8 * info.bytes) - 1, -info.shift);
 }
 
+/// Grey stores only the first of its encoding's components.
+glm::dmat3 rgb_per_code(const Encoding& encoding, const PixelFormatInfo& info) {
+  glm::dmat3 matrix = glm::inverse(encoding.code_from_rgb);
+  if (info.component_count == 1) matrix[1] = matrix[2] = glm::dvec3(0);
+  return matrix;
+}
+
 kernels::Tone tone_of(const ImageFormat& source, const glm::dvec3& gains, const std::uint32_t* curves) {
   const PixelFormatInfo& info = describe(source.pixels);
   const Encoding encoding = encoding_of(source.pixels, source.colour);
-  glm::dmat3 per_code = glm::inverse(encoding.code_from_rgb);
-  if (info.component_count == 1) per_code[1] = per_code[2] = glm::dvec3(0);
+  const glm::dmat3 per_code = rgb_per_code(encoding, info);
   const std::array order = stored_order(source.pixels);
   kernels::Tone tone{.curves = curves};
   for (int c = 0; c < 3; ++c) {
@@ -69,13 +75,12 @@ kernels::Shading shading_of(const Correction& correction, Rational time, const I
   const glm::dvec3 light = glm::dvec3(correction.red_gain.at(time), 1, correction.blue_gain.at(time)) *
                            std::exp2(correction.exposure_stops.at(time));
   const glm::dvec3 gains = glm::pow(light, glm::dvec3(1 / gamma_of(correction, target.colour.transfer)));
-  glm::dmat3 per_code = to.code_from_rgb * glm::diagonal3x3(gains) * glm::inverse(from.code_from_rgb) /
-                        static_cast<double>(describe(target.pixels).full_scale());
-  const bool grey = info.component_count == 1;
-  if (grey) per_code[1] = per_code[2] = glm::dvec3(0);
+  const glm::dmat3 per_code = to.code_from_rgb * glm::diagonal3x3(gains) * rgb_per_code(from, info) /
+                              static_cast<double>(describe(target.pixels).full_scale());
   const glm::dvec3 offset = per_code * -from.black;
 
-  kernels::Shading shading{.grey = grey, .vignetted = correction.vignetting != Correction{}.vignetting};
+  kernels::Shading shading{.grey = info.component_count == 1,
+                           .vignetted = correction.vignetting != Correction{}.vignetting};
   const std::array rows = stored_order(target.pixels);
   const std::array columns = stored_order(source.pixels);
   for (int row = 0; row < 3; ++row) {
