@@ -41,3 +41,6 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Precompile.cmake)
+precompile_headers_under(${PROJECT_SOURCE_DIR})

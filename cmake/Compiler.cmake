@@ -19,8 +19,8 @@ add_compile_options(
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  # Relative paths let every checkout share one cache.
-  set(launcher ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  # Relative paths let every checkout share one cache. ccache needs the rest to cache what uses a precompiled header.
+  set(launcher env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
   set(CMAKE_CXX_COMPILER_LAUNCHER ${launcher})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${launcher})
 endif()

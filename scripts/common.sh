@@ -14,7 +14,7 @@ build_packages=(
   fonts-inter
 )
 test_packages=(ffmpeg hugin-tools xauth xvfb)
-lint_packages=(clang-format-14 clang-tidy-19 git jq shellcheck)
+lint_packages=(clang-format-14 clang-22 clang-tidy-22 git jq shellcheck)
 
 install_packages() {
   if ! command -v dpkg-query >/dev/null; then

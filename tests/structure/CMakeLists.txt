@@ -9,5 +9,5 @@ foreach(library IN LISTS libraries)
   add_dependencies(test-structure ${library})
 endforeach()
 file(GENERATE OUTPUT kernel_objects.txt CONTENT "${objects}")
-target_compile_definitions(test-structure PRIVATE
+target_compile_definitions(test-structure PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   KERNEL_OBJECT_LIST="${CMAKE_CURRENT_BINARY_DIR}/kernel_objects.txt")

@@ -19,7 +19,7 @@ const Layer kLayers[] = {
     {"compute/core", {"kernels", "system", "fmt", "GLM"}},
     {"compute/device", {"compute/core"}, {"TBB", "Highway", "CUDA"}},
     {"compute/stitch", {"compute/device"}},
-    {"compute/stereo", {"compute/device"}},
+    {"compute/stereo", {"compute/stitch"}, {"TBB"}},
     {"compute/media", {"compute/device"}, {"FFmpeg", "Exiv2"}},
     {"compute/project", {"compute/core"}, {"JSON", "YAML", "PNG", "FFmpeg"}},
     {"compute/masks", {"compute/stitch"}, {"TBB"}},
@@ -134,7 +134,7 @@ class StructureTest : public QObject {
 
  private slots:
   void each_layer_uses_only_what_it_may() {
-    const QDir root(QFileInfo(QFINDTESTDATA("../../CMakePresets.json")).canonicalPath());
+    const QDir root(SOURCE_FOLDER);
     Sources sources;
     for (const char* folder : {"app", "compute", "kernels", "render", "ui"}) {
       QDirIterator files(root.filePath(folder), {"*.h", "*.cpp", "*.cu", "*.cuh"}, QDir::Files,
