@@ -13,6 +13,7 @@ enum class Projection {
   rectilinear,
   stereographic,
   fisheye,
+  reframe,  ///< Rectilinear when narrow, and bending into stereographic as it widens.
 };
 
 template <class T>
@@ -21,6 +22,8 @@ struct View {
   int width = 0, height = 0;
   Vec2<T> scale;  ///< Focal lengths per pixel. The cube projections do not use it.
   Mat3<T> rig_from_view;
+  T rise_pixels{};
+  T curvature{};  ///< For reframe: how far behind the sphere's centre the eye is, from 0 to 1.
   bool operator==(const View&) const = default;
 };
 
@@ -81,7 +84,7 @@ template <class T>
 SEAMLINE_INLINE bool view_direction(const View<T>& view, const Vec2<T>& pixel, Vec3<T>& direction) {
   using std::cos, std::sin, std::sqrt;
   const T x = (pixel.x - T(view.width - 1) / T(2)) * view.scale.x;
-  const T y = (pixel.y - T(view.height - 1) / T(2)) * view.scale.y;
+  const T y = (pixel.y - view.rise_pixels - T(view.height - 1) / T(2)) * view.scale.y;
   Vec3<T> ray{x, y, T(1)};
   bool valid = true;
   switch (view.projection) {
@@ -97,6 +100,13 @@ SEAMLINE_INLINE bool view_direction(const View<T>& view, const Vec2<T>& pixel, V
       valid = angle <= T(kPi);
       break;
     }
+    case Projection::reframe: {
+      const T eye = view.curvature;
+      const T slope_squared = (x * x + y * y) / ((T(1) + eye) * (T(1) + eye));
+      const T depth = (eye + sqrt(T(1) + slope_squared * (T(1) - eye * eye))) / (T(1) + slope_squared);
+      ray.z = (T(1) + eye) * (T(1) - eye / depth);
+      break;
+    }
   }
   direction = view.rig_from_view * normalised(ray);
   return valid;
@@ -108,7 +118,8 @@ SEAMLINE_INLINE Vec2<T> equirect_pixel(const View<T>& view, const Vec3<T>& direc
   using std::atan2, std::sqrt;
   const Vec3<T> ray = transposed(view.rig_from_view) * direction;
   return {atan2(ray.x, ray.z) / view.scale.x + T(view.width - 1) / T(2),
-          atan2(ray.y, sqrt(ray.x * ray.x + ray.z * ray.z)) / view.scale.y + T(view.height - 1) / T(2)};
+          atan2(ray.y, sqrt(ray.x * ray.x + ray.z * ray.z)) / view.scale.y + view.rise_pixels +
+              T(view.height - 1) / T(2)};
 }
 
 }  // namespace seamline::kernels

@@ -37,11 +37,20 @@ std::size_t heap_bytes(const Seams& seams, const Seams& before) {
   return bytes;
 }
 
-std::size_t bytes_of(const Project& project) {
-  std::size_t bytes = sizeof(project) + heap_bytes(project.horizon) +
-                      heap_bytes(project.stitch_distance_metres) + heap_bytes(project.output.view) +
-                      heap_bytes(project.output.fov_degrees) +
+/// Likewise for a curve's keys, which matters where there is one on every frame.
+std::size_t heap_bytes(const Orientation& angles, const Orientation& before) {
+  return &angles.yaw_degrees.keys() == &before.yaw_degrees.keys() ? 0 : heap_bytes(angles);
+}
+
+std::size_t bytes_of(const Project& project, const Project& before) {
+  std::size_t bytes = sizeof(project) + heap_bytes(project.seams, before.seams) +
+                      heap_bytes(project.stabilisation.motion, before.stabilisation.motion) +
+                      heap_bytes(project.stabilisation.correction, before.stabilisation.correction) +
+                      heap_bytes(project.horizon) + heap_bytes(project.stitch_distance_metres) +
+                      heap_bytes(project.output.view) + heap_bytes(project.output.fov_degrees) +
                       project.control_points.size() * sizeof(ControlPoint);
+  bytes += project.overlays.size() * sizeof(Overlay) + project.marks.markers.size() * sizeof(Marker) +
+           heap_bytes(project.reframe.view) + heap_bytes(project.reframe.fov_degrees);
   for (const Source& source : project.sources) {
     bytes += sizeof(source);
     for (const auto& file : source.files) bytes += sizeof(file) + file.native().size();
@@ -60,7 +69,7 @@ void History::push(const QString& name, Project project) {
   static std::atomic<StepId> last_id = 0;
   while (can_redo()) pop_back();
   const std::size_t bytes =
-      bytes_of(project) + heap_bytes(project.seams, steps_.empty() ? Seams{} : steps_.back().project->seams);
+      steps_.empty() ? bytes_of(project, {}) : bytes_of(project, *steps_.back().project);
   steps_.push_back({name, std::make_shared<const Project>(std::move(project)), bytes, ++last_id});
   bytes_ += bytes;
   while (bytes_ > cap_bytes_ && steps_.size() > 2) {
@@ -91,8 +100,7 @@ void History::revise(StepId step, const std::function<bool(Project&)>& change) {
     Project project = *revised->project;
     if (!change(project)) return;
     if (project == *revised->project) continue;
-    const std::size_t bytes =
-        bytes_of(project) + heap_bytes(project.seams, std::prev(revised)->project->seams);
+    const std::size_t bytes = bytes_of(project, *std::prev(revised)->project);
     bytes_ += bytes - std::exchange(revised->bytes, bytes);
     revised->project = std::make_shared<const Project>(std::move(project));
   }

@@ -67,7 +67,7 @@ void merge_points(const Merger<Project>& project) {
 /// All that names a camera or a source by its number.
 void merge_numbered(const Merger<Project>& project) {
   for (std::size_t i = 0; i < project.start.sources.size(); ++i) {
-    project.at(&Project::sources, i).take_each(&Source::offset_seconds, &Source::format);
+    project.at(&Project::sources, i).take_each(&Source::offset_seconds, &Source::format, &Source::live);
   }
   for (std::size_t i = 0; i < project.start.cameras.size(); ++i)
     merge_camera(project.at(&Project::cameras, i));
@@ -119,7 +119,8 @@ std::optional<Merged> merge(const Project& start, const Project& result, const P
   }
   project.take_each(&Project::horizon, &Project::stitch_distance_metres, &Project::blend,
                     &Project::feather_degrees, &Project::multiband_degrees, &Project::output,
-                    &Project::export_settings);
+                    &Project::export_settings, &Project::live, &Project::stabilisation, &Project::reframe,
+                    &Project::overlays, &Project::look, &Project::marks);
   return merged;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "compute/core/rational.h"
@@ -17,6 +18,7 @@ struct Key {
 };
 
 /// A parameter that is constant or follows keys over project time. It holds still outside its keys.
+/// Copies share their keys, so a snapshot costs nothing for a long curve.
 class Curve {
  public:
   Curve(double constant = 0) : constant_(constant) {}  // NOLINT(google-explicit-constructor)
@@ -27,13 +29,13 @@ class Curve {
   /// Changes a constant; on a curve with keys, adds or changes the key at `time`.
   void set(Rational time, double value);
   /// Empty for a constant.
-  [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
+  [[nodiscard]] const std::vector<Key>& keys() const;
 
-  bool operator==(const Curve&) const = default;
+  bool operator==(const Curve& other) const;
 
  private:
   double constant_ = 0;
-  std::vector<Key> keys_;
+  std::shared_ptr<const std::vector<Key>> keys_;
 };
 
 }  // namespace seamline

@@ -54,12 +54,21 @@ bool is_linear(LensModel model) {
   return model == LensModel::equidistant || is_panoramic(model);
 }
 
+/// See kernels::View::curvature.
+double curvature_at(double fov_degrees) {
+  return glm::smoothstep(90.0, 200.0, fov_degrees);
+}
+
 /// The width of an output in focal lengths.
 double output_span(const Output& output, Rational time) {
   const double fov = glm::radians(output.fov_degrees.at(time));
   switch (output.projection) {
     case Projection::rectilinear: return 2 * std::tan(fov / 2);
     case Projection::stereographic: return 4 * std::tan(fov / 4);
+    case Projection::reframe: {
+      const double eye = curvature_at(glm::degrees(fov));
+      return 2 * (1 + eye) * std::sin(fov / 2) / (eye + std::cos(fov / 2));
+    }
     case Projection::cubemap:
     case Projection::eac: return 3 * kPi / 2;
     default: return fov;
@@ -97,6 +106,10 @@ glm::dvec3 angles_of(const glm::dmat3& rotation) {
   return glm::degrees(angles);
 }
 
+glm::dmat3 panorama_from_rig(const Project& project, Rational time) {
+  return rotation_of(project.horizon, time) * rotation_of(project.stabilisation.correction, time);
+}
+
 template <class T>
 kernels::Lens<T> lens_geometry(const Camera& camera) {
   const auto exact = lens_without_folds<double>(camera);
@@ -128,10 +141,15 @@ kernels::View<T> view_geometry(const Project& project, const Output& output, Rat
   const double scale = output_span(output, time) / output.size.width;
   const bool bounded = output.projection == Projection::equirect;
   const glm::dmat3 view_from_rig =
-      glm::transpose(rotation_of(output.view, time)) * rotation_of(project.horizon, time);
-  return {output.projection, output.size.width, output.size.height,
+      glm::transpose(rotation_of(output.view, time)) * panorama_from_rig(project, time);
+  const bool bends = output.projection == Projection::reframe;
+  return {output.projection,
+          output.size.width,
+          output.size.height,
           narrow<T>({scale, bounded ? std::min(scale, kPi / output.size.height) : scale}),
-          transpose_of<T>(view_from_rig)};
+          transpose_of<T>(view_from_rig),
+          static_cast<T>(output.rise * output.size.height),
+          static_cast<T>(bends ? curvature_at(output.fov_degrees.at(time)) : 0)};
 }
 
 template kernels::Lens<float> lens_geometry(const Camera&);
@@ -163,12 +181,12 @@ Size detail_size(const Project& project, const Output& output) {
   // In steps that keep both sides, and a cube's faces, even.
   Size step{4, 2};
   if (is_cube(output.projection)) step = {6, 4};
-  if (output.projection == Projection::rectilinear) step = {32, 18};
+  const bool flat = output.projection == Projection::rectilinear || output.projection == Projection::reframe;
+  if (flat) step = {32, 18};
   if (output.projection == Projection::stereographic || output.projection == Projection::fisheye)
     step = {2, 2};
-  // These two stretch without bound, so their width follows the angle and not the span.
-  const bool stretched =
-      output.projection == Projection::rectilinear || output.projection == Projection::stereographic;
+  // These stretch without bound, so their width follows the angle and not the span.
+  const bool stretched = flat || output.projection == Projection::stereographic;
   const double span = output_span(output, 0);
   const double radians = stretched ? std::min(span, 1.3 * glm::radians(output.fov_degrees.at(0))) : span;
   const double most = std::min(static_cast<double>(kMaxImageSide) / step.width,

@@ -11,6 +11,9 @@ namespace seamline {
 /// The yaw, pitch and roll, in degrees, of such a rotation.
 [[nodiscard]] glm::dvec3 angles_of(const glm::dmat3& rotation);
 
+/// The horizon with the stabilisation.
+[[nodiscard]] glm::dmat3 panorama_from_rig(const Project& project, Rational time);
+
 template <class T = double>
 [[nodiscard]] kernels::Lens<T> lens_geometry(const Camera& camera);
 template <class T = double>

@@ -13,5 +13,9 @@ inline constexpr int kMaxStrokePoints = 100'000;  ///< Over all the strokes of o
 inline constexpr int kMaxRasterPixels = 128'000'000;
 inline constexpr int kMaxSeamKeys = 20'000;
 inline constexpr int kMaxControlPoints = 100'000;
+inline constexpr int kMaxCurveKeys = 2'000'000;
+inline constexpr int kMaxOverlays = 64;
+inline constexpr int kMaxMarkers = 10'000;
+inline constexpr int kMaxDestinations = 16;
 
 }  // namespace seamline

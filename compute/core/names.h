@@ -17,9 +17,8 @@ inline constexpr auto kNames<LensModel> = std::to_array<std::string_view>(
     {"rectilinear", "equidistant", "equisolid", "stereographic", "orthographic", "thoby", "cylindrical",
      "equirectangular", "brown-conrady", "kannala-brandt", "mei", "double-sphere"});
 template <>
-inline constexpr auto kNames<Projection> = std::to_array<std::string_view>({"equirect", "cubemap", "eac",
-                                                                            "cylindrical", "rectilinear",
-                                                                            "stereographic", "fisheye"});
+inline constexpr auto kNames<Projection> = std::to_array<std::string_view>(
+    {"equirect", "cubemap", "eac", "cylindrical", "rectilinear", "stereographic", "fisheye", "reframe"});
 template <>
 inline constexpr auto kNames<Blend> = std::to_array<std::string_view>({"hard", "feather", "multiband"});
 template <>
@@ -56,6 +55,16 @@ inline constexpr auto kNames<SoundChoice> = std::to_array<std::string_view>({"au
 template <>
 inline constexpr auto kNames<Codec> = std::to_array<std::string_view>({"h264", "hevc", "av1", "prores",
                                                                        "ffv1"});
+
+template <>
+inline constexpr auto kNames<LiveKind> = std::to_array<std::string_view>({"stream", "device", "pipe",
+                                                                          "file"});
+template <>
+inline constexpr auto kNames<Steadying> = std::to_array<std::string_view>({"off", "smooth", "lock"});
+template <>
+inline constexpr auto kNames<MotionOrigin> = std::to_array<std::string_view>({"picture", "gyro"});
+template <>
+inline constexpr auto kNames<OverlayKind> = std::to_array<std::string_view>({"sticker", "layer", "caption"});
 
 template <class Enum>
 [[nodiscard]] std::string_view name_of(Enum value) {

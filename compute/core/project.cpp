@@ -22,6 +22,7 @@ struct Checker {
     }
   }
   void within(const Curve& curve, double low, double high, std::string_view name) const {
+    within(static_cast<double>(curve.keys().size()), 0, kMaxCurveKeys, "the number of a curve's keys");
     within(curve.at(0), low, high, name);
     for (const Key& key : curve.keys()) within(key.value, low, high, name);
   }
@@ -151,6 +152,7 @@ void check_source(const Checker& check, const Source& source) {
   if (source.files.empty() || std::ranges::any_of(source.files, &std::filesystem::path::empty)) {
     throw Error("{} names no file", check.part);
   }
+  if (source.has_address() && source.files.size() > 1) throw Error("{} has several addresses", check.part);
   check.within(source.track, 0, kFar, "the track");
   check.finite({source.offset_seconds.to_double()}, "the time offset");
   check_format(check, source.format);
@@ -227,17 +229,67 @@ void check_depth(const Checker& check, const DepthSettings& depth, std::size_t c
   check.within(depth.speckle_pixels, 0, kFar, "the speckle size");
 }
 
-}  // namespace
+void check_bit_rate(const Checker& check, const std::optional<int>& kilobits_per_second) {
+  if (kilobits_per_second) check.within(*kilobits_per_second, 10, 2e6, "the bit rate in kbit/s");
+}
 
-void validate(const Output& output) {
-  const Checker check{"output"};
-  check_size(output.size, "the output");
+void check_live(const Checker& check, const LiveSettings& live) {
+  check.within(live.buffer_seconds, 0, 10, "the buffer");
+  check.within(live.sound_delay_seconds.to_double(), -10, 10, "the sound's delay");
+  if (live.size) check_size(*live.size, "the live output");
+  check.within(static_cast<double>(live.destinations.size()), 0, kMaxDestinations,
+               "the number of destinations");
+  for (const Destination& destination : live.destinations) {
+    if (destination.address.empty()) throw Error("{}: a destination has no address", check.part);
+    check_bit_rate(check, destination.kilobits_per_second);
+  }
+}
+
+void check_stabilisation(const Checker& check, const Stabilisation& stabilisation) {
+  check.within(stabilisation.smoothing_seconds, 0.01, 60, "the smoothing");
+  check.orientation(stabilisation.motion);
+  check.orientation(stabilisation.correction);
+}
+
+void check_overlay(const Checker& check, const Overlay& overlay) {
+  if (overlay.file.empty()) throw Error("{} names no file", check.part);
+  check.orientation(overlay.place);
+  check.within(overlay.width_degrees, 0.01, overlay.kind == OverlayKind::sticker ? 179 : 360, "the width");
+  check.finite({overlay.offset.x, overlay.offset.y}, "the offset");
+  check.within(overlay.width_fraction, 0.001, 10, "the fraction of the width");
+  check.within(overlay.opacity, 0, 1, "the opacity");
+}
+
+void check_marks(const Checker& check, const Marks& marks) {
+  for (const auto& point : {marks.in_seconds, marks.out_seconds}) {
+    if (point) check.finite({point->to_double()}, "an in or out point");
+  }
+  if (marks.in_seconds && marks.out_seconds && *marks.out_seconds <= *marks.in_seconds) {
+    throw Error("{}: the out point is no later than the in point", check.part);
+  }
+  check.within(static_cast<double>(marks.markers.size()), 0, kMaxMarkers, "the number of markers");
+  for (const Marker& marker : marks.markers) check.finite({marker.time.to_double()}, "a marker's time");
+  if (!std::ranges::is_sorted(marks.markers, {}, &Marker::time)) {
+    throw Error("{}: the markers must be in order of time", check.part);
+  }
+}
+
+void check_output(const Checker& check, const Output& output) {
+  check_size(output.size, "the " + check.part);
   check.orientation(output.view);
+  check.within(output.rise, -100, 100, "the rise");
   check.within(output.fov_degrees, 0.01, max_fov_degrees(output.projection), "the field of view");
   check_rate(check, output.rate);
   if (is_cube(output.projection) && (output.size.width < 12 || output.size.height < 12)) {
-    throw Error("the output is {}x{}, too small for six faces", output.size.width, output.size.height);
+    throw Error("the {} is {}x{}, too small for six faces", check.part, output.size.width,
+                output.size.height);
   }
+}
+
+}  // namespace
+
+void validate(const Output& output) {
+  check_output({"output"}, output);
 }
 
 void validate(const Project& project) {
@@ -267,6 +319,16 @@ void validate(const Project& project) {
   check_sound({"sound"}, project.sound, project.cameras.size());
   if (const auto& quality = project.export_settings.quality)
     check.within(*quality, 1, 100, "the export quality");
+  check_bit_rate({"export"}, project.export_settings.kilobits_per_second);
+  check_live({"live"}, project.live);
+  check_stabilisation({"stabilisation"}, project.stabilisation);
+  check_output({"virtual camera"}, project.reframe);
+  check.within(static_cast<double>(project.overlays.size()), 0, kMaxOverlays, "the number of overlays");
+  for (std::size_t i = 0; i < project.overlays.size(); ++i) {
+    check_overlay({fmt::format("overlay {}", i)}, project.overlays[i]);
+  }
+  check.within(project.look.strength, 0, 1, "the look's strength");
+  check_marks({"marks"}, project.marks);
 }
 
 Vector gains_of(const Correction& correction, Rational time) {
@@ -278,7 +340,8 @@ Vector gains_of(const Correction& correction, Rational time) {
 
 double default_fov_degrees(Projection projection) {
   switch (projection) {
-    case Projection::rectilinear: return 90;
+    case Projection::rectilinear:
+    case Projection::reframe: return 90;
     case Projection::stereographic: return 270;
     case Projection::fisheye: return 180;
     default: return 360;
@@ -288,7 +351,8 @@ double default_fov_degrees(Projection projection) {
 double max_fov_degrees(Projection projection) {
   switch (projection) {
     case Projection::rectilinear: return 179;
-    case Projection::stereographic: return 359;
+    case Projection::stereographic:
+    case Projection::reframe: return 359;
     default: return 360;
   }
 }

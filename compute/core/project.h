@@ -5,10 +5,12 @@
 #include <array>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "compute/core/curve.h"
 #include "compute/core/image.h"
+#include "compute/core/live.h"
 #include "compute/core/masks.h"
 #include "kernels/lens.h"
 #include "kernels/projection.h"
@@ -39,11 +41,15 @@ struct FormatOverride {
 
 /// One stream of pictures, decoded once for all the cameras that use it.
 struct Source {
-  /// Absolute. A video's chapters in order, or one still, raw file or numbered sequence.
+  /// Absolute. A video's chapters in order, or one still, raw file or numbered sequence. Or the one address
+  /// of a source that has_address(), as it is written.
   std::vector<std::filesystem::path> files;
   int track = 0;            ///< Which of the file's video tracks.
   Rational offset_seconds;  ///< The time in the file at which the project's time zero falls.
   FormatOverride format;
+  std::optional<LiveInput> live;  ///< A live source is delayed by minus its offset.
+
+  [[nodiscard]] bool has_address() const { return live && live->kind != LiveKind::file; }
   bool operator==(const Source&) const = default;
 };
 
@@ -192,6 +198,7 @@ struct DepthSettings {
   int speckle_pixels = 100;                   ///< For SGM: smaller islands are invalid.
   bool median = true;                         ///< For SGM.
   bool fill = false;
+  std::filesystem::path calibration;  ///< Of a pair, in place of the project's. Absolute, or empty.
   bool operator==(const DepthSettings&) const = default;
 };
 
@@ -205,7 +212,69 @@ struct Output {
   Curve fov_degrees = 360.0;  ///< Across the width. The cube projections ignore it.
   Sampling sampling = Sampling::bicubic;
   std::optional<Rational> rate;  ///< Camera 0's when absent.
+  /// Shows what lies higher by this fraction of the height, without turning the view, as a shift lens does.
+  double rise = 0;
   bool operator==(const Output&) const = default;
+};
+
+enum class Steadying {
+  off,
+  smooth,  ///< Follows the rig's slow turns.
+  lock,    ///< Keeps one direction.
+};
+
+enum class MotionOrigin { picture, gyro };
+
+/// Only `correction` changes the picture. It is baked from the rest.
+struct Stabilisation {
+  Steadying mode = Steadying::off;
+  double smoothing_seconds = 1;
+  bool lock_horizon = false;
+  MotionOrigin origin = MotionOrigin::picture;
+  Orientation motion;      ///< Of the rig in the world, as measured.
+  Orientation correction;  ///< Turns the rig before the horizon does.
+  bool operator==(const Stabilisation&) const = default;
+};
+
+enum class OverlayKind {
+  sticker,  ///< A flat picture that touches the sphere at `place`. At a pitch of -90° it is a nadir patch.
+  layer,    ///< Lies on the equirectangular panorama with its middle at `place`, and wraps at ±180°.
+  caption,  ///< Stays at `offset` in the finished frame, whatever that shows.
+};
+
+/// A later overlay lies over an earlier one. None turns with the horizon.
+struct Overlay {
+  std::filesystem::path file;  ///< Absolute.
+  std::filesystem::path mask;  ///< Likewise, or empty. Its grey multiplies the picture's alpha.
+  bool enabled = true;
+  OverlayKind kind = OverlayKind::sticker;
+  Orientation place;
+  Curve width_degrees = 30.0;
+  Point offset;                 ///< Of a caption's middle from the frame's, in the frame's width and height.
+  double width_fraction = 0.2;  ///< A caption's, of the frame's.
+  Curve opacity = 1.0;
+  bool operator==(const Overlay&) const = default;
+};
+
+/// A colour look for the stitch, which overlays do not take.
+struct Look {
+  std::filesystem::path file;  ///< A .cube file. Absolute, or empty for none.
+  double strength = 1;
+  bool operator==(const Look&) const = default;
+};
+
+struct Marker {
+  Rational time;
+  std::string name;
+  bool operator==(const Marker&) const = default;
+};
+
+/// Marks on the timeline.
+struct Marks {
+  std::optional<Rational> in_seconds;   ///< The first frame that is played and exported.
+  std::optional<Rational> out_seconds;  ///< The first that is not.
+  std::vector<Marker> markers;          ///< In order of time.
+  bool operator==(const Marks&) const = default;
 };
 
 enum class SoundChoice {
@@ -232,7 +301,8 @@ struct ExportSettings {
   std::optional<PixelFormat> pixels;
   std::optional<ColourMatrix> matrix;
   std::optional<ColourRange> range;
-  std::optional<int> quality;  ///< From 1, the smallest file, to 100, the best picture.
+  std::optional<int> quality;              ///< From 1, the smallest file, to 100, the best picture.
+  std::optional<int> kilobits_per_second;  ///< Takes the place of `quality`.
   bool operator==(const ExportSettings&) const = default;
 };
 
@@ -256,6 +326,13 @@ struct Project {
   std::optional<int> colour_reference;
   Parallax parallax;
   DepthSettings depth;
+  LiveSettings live;
+  Stabilisation stabilisation;
+  /// The virtual camera, for flat video.
+  Output reframe{.size = {1920, 1080}, .projection = Projection::reframe, .fov_degrees = 90.0};
+  std::vector<Overlay> overlays;
+  Look look;
+  Marks marks;
   bool operator==(const Project&) const = default;
 };
 

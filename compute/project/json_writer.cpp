@@ -37,7 +37,7 @@ class Writer {
     if constexpr (requires { value.has_value(); }) {
       if (value) (*this)(key, *value);
     } else {
-      if constexpr (std::is_same_v<T, std::filesystem::path>) {
+      if constexpr (std::is_same_v<T, std::filesystem::path> || std::is_same_v<T, std::string>) {
         if (value.empty()) return;
       }
       next_line();
@@ -100,6 +100,10 @@ class Writer {
     open('{');
     (*this)(schema::kCurveKey, keys);
     close('}');
+  }
+
+  void write(const std::string& text) {
+    text_ += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
 
   void write(const std::filesystem::path& file) {

@@ -8,7 +8,7 @@
 
 namespace seamline::schema {
 
-inline constexpr int kFormat = 2;
+inline constexpr int kFormat = 3;
 inline constexpr std::string_view kFormatKey = "format";
 /// A curve that is not constant is an object with this key.
 inline constexpr std::string_view kCurveKey = "keys";
@@ -45,8 +45,24 @@ void fields(Io& io, FormatOverride& format) {
 }
 
 template <class Io>
+void fields(Io& io, LiveInput& live) {
+  io("kind", live.kind, Need::required);
+  io("secrets_id", live.secrets_id);
+  io("capture_format", live.capture_format);
+  io("udp", live.udp);
+}
+
+template <class Io>
 void fields(Io& io, Source& source) {
-  io("files", source.files, Need::required);
+  io("live", source.live);
+  if (source.has_address()) {
+    // Unlike a file's path, it does not move with the project.
+    std::string address = source.files.empty() ? "" : source.files.front().string();
+    io("address", address, Need::required);
+    source.files = {address};
+  } else {
+    io("files", source.files, Need::required);
+  }
   io("track", source.track);
   io("offset_seconds", source.offset_seconds);
   io("override", source.format);
@@ -153,6 +169,7 @@ void fields(Io& io, Output& output) {
   io("fov_degrees", output.fov_degrees);
   io("sampling", output.sampling);
   io("rate", output.rate);
+  io("rise", output.rise);
 }
 
 template <class Io>
@@ -170,6 +187,7 @@ void fields(Io& io, ExportSettings& settings) {
   io("matrix", settings.matrix);
   io("range", settings.range);
   io("quality", settings.quality);
+  io("kilobits_per_second", settings.kilobits_per_second);
 }
 
 template <class Io>
@@ -242,6 +260,69 @@ void fields(Io& io, DepthSettings& depth) {
   io("speckle_pixels", depth.speckle_pixels);
   io("median", depth.median);
   io("fill", depth.fill);
+  io("calibration", depth.calibration);
+}
+
+template <class Io>
+void fields(Io& io, Destination& destination) {
+  io("address", destination.address, Need::required);
+  io("secrets_id", destination.secrets_id);
+  io("enabled", destination.enabled);
+  io("reframed", destination.reframed);
+  io("kilobits_per_second", destination.kilobits_per_second);
+}
+
+template <class Io>
+void fields(Io& io, LiveSettings& live) {
+  io("buffer_seconds", live.buffer_seconds);
+  io("sound_delay_seconds", live.sound_delay_seconds);
+  io("size", live.size);
+  io("destinations", live.destinations);
+  io("recording_folder", live.recording_folder);
+  io("record_reframed", live.record_reframed);
+  io("record_cameras", live.record_cameras);
+}
+
+template <class Io>
+void fields(Io& io, Stabilisation& stabilisation) {
+  io("mode", stabilisation.mode);
+  io("smoothing_seconds", stabilisation.smoothing_seconds);
+  io("lock_horizon", stabilisation.lock_horizon);
+  io("origin", stabilisation.origin);
+  io("motion", stabilisation.motion);
+  io("correction", stabilisation.correction);
+}
+
+template <class Io>
+void fields(Io& io, Overlay& overlay) {
+  io("file", overlay.file, Need::required);
+  io("mask", overlay.mask);
+  io("enabled", overlay.enabled);
+  io("kind", overlay.kind);
+  io("place", overlay.place);
+  io("width_degrees", overlay.width_degrees);
+  io("offset", overlay.offset);
+  io("width_fraction", overlay.width_fraction);
+  io("opacity", overlay.opacity);
+}
+
+template <class Io>
+void fields(Io& io, Look& look) {
+  io("file", look.file);
+  io("strength", look.strength);
+}
+
+template <class Io>
+void fields(Io& io, Marker& marker) {
+  io("time", marker.time, Need::required);
+  io("name", marker.name);
+}
+
+template <class Io>
+void fields(Io& io, Marks& marks) {
+  io("in_seconds", marks.in_seconds);
+  io("out_seconds", marks.out_seconds);
+  io("markers", marks.markers);
 }
 
 template <class Io>
@@ -259,6 +340,12 @@ void fields(Io& io, Project& project) {
   io("sound", project.sound);
   io("export", project.export_settings);
   io("depth", project.depth);
+  io("live", project.live);
+  io("reframe", project.reframe);
+  io("overlays", project.overlays);
+  io("look", project.look);
+  io("marks", project.marks);
+  io("stabilisation", project.stabilisation);
   io("seams", project.seams);
   io("control_points", project.control_points);
 }

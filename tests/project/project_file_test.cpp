@@ -90,8 +90,44 @@ Project golden_project_2(const fs::path& folder) {
   return project;
 }
 
+/// What format-3.seamline holds.
+Project golden_project_3(const fs::path& folder) {
+  Project project = golden_project_2(folder);
+  project.sources.push_back(
+      {.files = {"rtsp://camera.local:8554/a"}, .live = {{LiveKind::stream, "k1", "", true}}});
+  project.sources.push_back({.files = {"/dev/video2"}, .live = {{LiveKind::device, "", "MJPG"}}});
+  project.sources.push_back({.files = {folder / "loop.mp4"}, .live = {{LiveKind::file}}});
+  project.output.rise = 0.125;
+  project.export_settings.kilobits_per_second = 45000;
+  project.depth.calibration = folder / "calib.txt";
+  project.live = {0.5,
+                  {1, 10},
+                  Size{1920, 960},
+                  {{"rtmps://ingest.example/live", "k2", false, true, 6000}},
+                  folder / "shows",
+                  true,
+                  true};
+  const Curve turn({{0, 1}, {{1, 30}, -2}});
+  project.stabilisation = {Steadying::smooth, 0.5, true, MotionOrigin::gyro, {turn, 2.0, 3.0},
+                           {4.0, turn, 6.0}};
+  project.reframe = {
+      .size = {1080, 1920}, .projection = Projection::reframe, .view = {turn}, .fov_degrees = 250.0};
+  project.overlays = {{folder / "logo.png",
+                       folder / "matte.png",
+                       false,
+                       OverlayKind::layer,
+                       {10.0, -20.0, 5.0},
+                       45.0,
+                       {0.25, -0.5},
+                       0.1,
+                       Curve({{0, 0}, {1, 1}})}};
+  project.look = {folder / "film.cube", 0.75};
+  project.marks = {Rational(1, 2), Rational(9), {{{3, 2}, "Kick-off \"é\""}}};
+  return project;
+}
+
 std::string golden_text(int format = 1) {
-  return contents_of(QFINDTESTDATA(QString("format-%1.seamline").arg(format)).toStdString());
+  return contents_of(fmt::format("{}/format-{}.seamline", SAMPLES_FOLDER, format));
 }
 
 /// Another version of zlib may pack the same picture differently.
@@ -145,6 +181,7 @@ class Shuffler {
  private:
   int below(std::size_t end) { return static_cast<int>(random_() % end); }
 
+  void fill(std::string& text) { text = fmt::format("rtsp://a/\"é\"\\\n{}", random_()); }
   template <std::integral Whole>
   void fill(Whole& value) {
     value = static_cast<Whole>(static_cast<std::int64_t>(random_()) >> (12 + below(52)));
@@ -218,11 +255,17 @@ class ProjectFileTest : public QObject {
             golden_project_2(scratch / "take"));
   }
 
+  void format_3_still_opens() {
+    const Scratch scratch;
+    QVERIFY(open_project(scratch.write("take/p.seamline", golden_text(3))).project ==
+            golden_project_3(scratch / "take"));
+  }
+
   void the_text_changes_only_with_the_format_number() {
     const Scratch scratch;
-    save_project(golden_project_2(scratch.path()), scratch / "p.seamline");
-    QCOMPARE(schema::kFormat, 2);
-    QCOMPARE(without_pngs(contents_of(scratch / "p.seamline")), without_pngs(golden_text(2)));
+    save_project(golden_project_3(scratch.path()), scratch / "p.seamline");
+    QCOMPARE(schema::kFormat, 3);
+    QCOMPARE(without_pngs(contents_of(scratch / "p.seamline")), without_pngs(golden_text(3)));
   }
 
   void any_project_comes_back_exactly() {
@@ -288,9 +331,9 @@ class ProjectFileTest : public QObject {
 
   void a_newer_format_is_refused_and_kept() {
     const Scratch scratch;
-    const std::string text = R"({"holograms": [], "format": 3})";
+    const std::string text = R"({"holograms": [], "format": 99})";
     const fs::path path = scratch.write("p.seamline", text);
-    VERIFY_REFUSED("p.seamline: it is in format 3, from a newer Seamline", open_project(path));
+    VERIFY_REFUSED("p.seamline: it is in format 99, from a newer Seamline", open_project(path));
     VERIFY_REFUSED("a newer Seamline wrote", save_project(filming({"/a.mp4"}), path));
     QCOMPARE(contents_of(path), text);
   }

@@ -76,7 +76,7 @@ void OutputPanel::add_projection(QWidget* monitor) {
   add_choice(
       section, tr("Projection"), tr("Players and video sites expect equirectangular."),
       {tr("Equirectangular"), tr("Cubemap 3×2"), tr("Equi-angular cubemap"), tr("Cylindrical"),
-       tr("Rectilinear"), tr("Stereographic"), tr("Fisheye")},
+       tr("Rectilinear"), tr("Stereographic"), tr("Fisheye"), tr("Flat to little planet")},
       [](const Project& project) { return static_cast<int>(project.output.projection); },
       [](Project& project, int index) { set_projection(project, static_cast<Projection>(index)); });
   ValueSlider* field = add_slider(
