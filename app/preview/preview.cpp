@@ -150,6 +150,7 @@ struct Preview::State {
   std::shared_ptr<Device> device;
   Orders orders;
   bool timeline_known = false;
+  bool live = false;  ///< As last announced.
   std::int64_t frame = 0;
   bool muted = false;
   std::vector<SourcePreview> sources;
@@ -173,6 +174,7 @@ void Preview::set_project(std::shared_ptr<const Project> project) {
   if (project == state_->orders.project) return;
   state_->orders.project = std::move(project);
   state_->submit();
+  if (std::exchange(state_->live, is_live()) != is_live()) emit live_changed();
   emit project_changed();
   state_->review_problem();
 }
@@ -201,6 +203,11 @@ const std::shared_ptr<const Project>& Preview::project() const {
 
 const std::shared_ptr<Device>& Preview::device() const {
   return state_->device;
+}
+
+bool Preview::is_live() const {
+  return project() && std::ranges::any_of(project()->sources,
+                                          [](const Source& source) { return source.live.has_value(); });
 }
 
 const Timeline& Preview::timeline() const {

@@ -36,6 +36,10 @@ class Preview : public QObject {
   [[nodiscard]] const std::shared_ptr<const Project>& project() const;
   [[nodiscard]] const std::shared_ptr<Device>& device() const;
 
+  /// True while the project has a live source. Its time then stays at 0 and nothing plays or seeks, but once
+  /// it is connected, pictures keep coming at the cameras' rate.
+  [[nodiscard]] bool is_live() const;
+
   /// One frame long until the sources are open.
   [[nodiscard]] const Timeline& timeline() const;
   /// The playhead. It follows seek() at once, and the pictures while playing.
@@ -86,6 +90,7 @@ class Preview : public QObject {
   void project_changed();
   /// The last picture was of another project.
   void rewound();
+  void live_changed();
   void timeline_changed();
   void frame_changed();
   /// speed() or range().
