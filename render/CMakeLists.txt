@@ -1,5 +1,6 @@
 seamline_library(render
-  SOURCES cube_ring.cpp presenter.cpp shared_cube.cpp texture.cpp view_camera.cpp view_mesh.cpp
+  SOURCES opengl.cpp presenter.cpp shared_texture.cpp texture.cpp texture_ring.cpp view_camera.cpp
+    view_mesh.cpp
   PUBLIC seamline_device Qt6::Gui
   PRIVATE Qt6::OpenGL)
 qt_add_resources(seamline_render shaders PREFIX /render FILES view.frag view.vert)

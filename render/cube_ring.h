@@ -1,60 +1,24 @@
 #pragma once
 
-#include <array>
-#include <condition_variable>
-#include <functional>
-#include <mutex>
-#include <optional>
-#include <stop_token>
-
-#include "render/shared_cube.h"
+#include "render/texture_ring.h"
 
 namespace seamline {
 
-/// The cubemaps that a worker fills through CUDA while OpenGL shows another: one on the screen, one on its
-/// way there, and one being written. Each is made when it is first needed.
-///
-/// fill() is for one worker. The rest is for the GUI thread, with the context current.
-class CubeRing {
+/// A TextureRing whose every set is one cubemap.
+class CubeRing : public TextureRing {
  public:
-  /// `wake` is called on the worker, and must lead the GUI thread to call serve() without waiting for it.
-  CubeRing(Device& device, std::function<void()> wake);
+  using TextureRing::TextureRing;
 
-  /// Calls `write` with free faces, waits for `queue`, and returns a ticket for show(). Returns 0 once the
-  /// ring is closed. Throws Cancelled on a stop.
   std::uint64_t fill(int face_size, PixelFormat pixels, Queue& queue, const std::stop_token& stop,
-                     const std::function<void(const CubeSurfaces&)>& write);
+                     const std::function<void(const CubeSurfaces&)>& write) {
+    return TextureRing::fill({{Texture::Kind::cube, {face_size, face_size}, pixels}}, queue, stop,
+                             [&](const Textures& cube) { write(cube.front().surfaces()); });
+  }
 
-  /// Makes the faces that the worker waits for. If they cannot be had, fill() returns 0.
-  void serve();
-  /// The texture with that ticket's picture, valid until the next show(); null if the ticket is not of this
-  /// ring. Earlier tickets lapse. Throws Error if the GPU fails.
-  const Texture* show(std::uint64_t ticket);
-  /// Waits for a write that is under way, and frees the cubemaps. Call it before the context goes.
-  void close();
-
- private:
-  enum class Use { free, writing, ready, shown };
-  struct Slot {
-    std::optional<SharedCube> cube;  ///< Mapped unless it is shown.
-    Use use = Use::free;
-    std::uint64_t ticket = 0;
-  };
-  struct Shape {
-    int face_size = 0;
-    PixelFormat pixels{};
-  };
-
-  Slot* free_slot(const Shape& shape);
-
-  std::function<void()> wake_;
-  std::unique_ptr<Queue> queue_;
-  std::mutex mutex_;
-  std::condition_variable_any changed_;
-  std::array<Slot, 3> slots_;
-  std::optional<Shape> wanted_;
-  bool refused_ = false;
-  bool closed_ = false;
+  const Texture* show(std::uint64_t ticket) {
+    const Textures* cube = TextureRing::show(ticket);
+    return cube != nullptr ? &cube->front().texture() : nullptr;
+  }
 };
 
 }  // namespace seamline

@@ -1,28 +1,15 @@
 #include "render/presenter.h"
 
-#include <QFile>
-#include <QOpenGLContext>
-#include <QOpenGLExtraFunctions>
 #include <QOpenGLFramebufferObject>
-#include <QOpenGLShaderProgram>
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "compute/core/error.h"
+#include "render/opengl.h"
 #include "render/texture.h"
 
 namespace seamline {
 namespace {
-
-QOpenGLExtraFunctions& gl() {
-  return *QOpenGLContext::currentContext()->extraFunctions();
-}
-
-QByteArray shader_source(const QString& name, const std::string& definitions = {}) {
-  QFile file(":/render/" + name);
-  if (!file.open(QIODevice::ReadOnly)) throw Error("the shader {} is missing", name.toStdString());
-  return "#version 330 core\n" + QByteArray::fromStdString(definitions) + file.readAll();
-}
 
 /// The window is convex, so it covers the triangles if it covers their corners.
 bool covers(const glm::dmat3& window_from_ray, const ViewMesh& mesh) {
@@ -36,13 +23,8 @@ bool covers(const glm::dmat3& window_from_ray, const ViewMesh& mesh) {
 }  // namespace
 
 Presenter::Presenter() {
-  const QOpenGLContext& context = *QOpenGLContext::currentContext();
-  if (context.isOpenGLES() || context.format().version() < std::pair(3, 3) ||
-      !context.hasExtension("GL_ARB_texture_storage")) {
-    throw Error("the preview needs OpenGL 3.3; update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1");
-  }
-  const QByteArray renderer(reinterpret_cast<const char*>(gl().glGetString(GL_RENDERER)));
-  filters_ = !renderer.contains("llvmpipe") && !renderer.contains("softpipe");
+  require_opengl();
+  filters_ = !draws_in_software();
 
   gl().glGenVertexArrays(1, &vertex_array_);
   gl().glGenBuffers(2, buffers_.data());
@@ -72,12 +54,8 @@ QOpenGLShaderProgram& Presenter::program(Layer layer, Finish finish) {
         "#define TINT {:d}\n",
         layer == Layer::cube, layer == Layer::window_part, filters_, finish == Finish::clipping,
         finish == Finish::tint);
-    program = std::make_unique<QOpenGLShaderProgram>();
-    program->addShaderFromSourceCode(QOpenGLShader::Vertex, shader_source("view.vert"));
-    program->addShaderFromSourceCode(QOpenGLShader::Fragment, shader_source("view.frag", definitions));
-    program->link();
+    program = link_shaders("view", definitions);
   }
-  if (!program->isLinked()) throw Error("OpenGL refused a shader: {}", program->log().toStdString());
   return *program;
 }
 

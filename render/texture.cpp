@@ -1,16 +1,23 @@
 #include "render/texture.h"
 
-#include <QOpenGLContext>
-#include <QOpenGLExtraFunctions>
 #include <cassert>
 
 #include "compute/core/error.h"
+#include "render/opengl.h"
 
 namespace seamline {
 namespace {
 
-QOpenGLExtraFunctions& gl() {
-  return *QOpenGLContext::currentContext()->extraFunctions();
+struct Storage {
+  GLenum internal, channels, sample;
+};
+
+Storage storage_of(PixelFormat pixels) {
+  if (pixels == PixelFormat::gray8) return {GL_R8, GL_RED, GL_UNSIGNED_BYTE};
+  if (describe(pixels).is_float()) return {GL_R32F, GL_RED, GL_FLOAT};
+  if (pixels == PixelFormat::rgba64) return {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT};
+  assert(pixels == PixelFormat::rgba);
+  return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
 }
 
 }  // namespace
@@ -34,15 +41,13 @@ void Texture::bind() const {
 }
 
 void Texture::allocate(Size size, PixelFormat pixels) {
-  assert(pixels == PixelFormat::rgba || pixels == PixelFormat::rgba64);
   if (size == size_ && pixels == pixels_) return;
   release();
   gl().glGetError();
   gl().glGenTextures(1, &id_);
   bind();
   // Of a cubemap from glTexImage2D, CUDA would reach only the first face, and report no error.
-  gl().glTexStorage2D(target(), 1, pixels == PixelFormat::rgba ? GL_RGBA8 : GL_RGBA16, size.width,
-                      size.height);
+  gl().glTexStorage2D(target(), 1, storage_of(pixels).internal, size.width, size.height);
   if (gl().glGetError() != GL_NO_ERROR) {
     release();
     throw Error(
@@ -61,12 +66,12 @@ void Texture::upload(const ImageView& image) {
   const Size whole = image.format.size;
   allocate(cube ? Size{whole.width / 3, whole.height / 2} : whole, image.format.pixels);
   bind();
-  const bool deep = pixels_ == PixelFormat::rgba64;
-  const std::ptrdiff_t pixel_bytes = deep ? 8 : 4;
+  const Storage storage = storage_of(pixels_);
+  const std::ptrdiff_t pixel_bytes = describe(pixels_).components[0].step;
   gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, static_cast<int>(image.planes[0].stride / pixel_bytes));
   for (int face = 0; face < (cube ? 6 : 1); ++face) {
     gl().glTexSubImage2D(cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, 0, 0, 0, size_.width,
-                         size_.height, GL_RGBA, deep ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE,
+                         size_.height, storage.channels, storage.sample,
                          image.row(0, face / 3 * size_.height) + face % 3 * pixel_bytes * size_.width);
   }
   gl().glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);

@@ -4,8 +4,8 @@
 
 namespace seamline {
 
-/// An OpenGL picture or cubemap of rgba or rgba64 that is filtered bilinearly. A context of its share group
-/// must be current for every call, and for its destruction.
+/// An OpenGL picture or cubemap of rgba, rgba64, gray8 or one float, filtered bilinearly. A context of its
+/// share group must be current for every call, and for its destruction.
 class Texture {
  public:
   enum class Kind { flat, cube };
@@ -23,11 +23,11 @@ class Texture {
 
   /// 0 until it is allocated.
   [[nodiscard]] unsigned id() const { return id_; }
+  [[nodiscard]] unsigned target() const;
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] PixelFormat pixels() const { return pixels_; }
 
  private:
-  [[nodiscard]] unsigned target() const;
   void release();
 
   Kind kind_;

@@ -212,7 +212,7 @@ class RenderTest : public QObject {
 
   void cuda_writes_all_six_faces_as_the_cpu_does() {
     const auto gpu = Device::open(DeviceChoice::automatic);
-    if (!SharedCube::is_possible(*gpu)) QSKIP("OpenGL does not run on a CUDA device here");
+    if (!SharedTexture::is_possible(*gpu)) QSKIP("OpenGL does not run on a CUDA device here");
     const auto cpu = Device::open(DeviceChoice::cpu);
     const Project project = test::benchmark_rig(1, 8);
     Stitcher on_gpu(gpu);
@@ -244,7 +244,7 @@ class RenderTest : public QObject {
 
   void the_ring_refuses_what_the_gpu_cannot_hold_and_carries_on() {
     const auto gpu = Device::open(DeviceChoice::automatic);
-    if (!SharedCube::is_possible(*gpu)) QSKIP("OpenGL does not run on a CUDA device here");
+    if (!SharedTexture::is_possible(*gpu)) QSKIP("OpenGL does not run on a CUDA device here");
     const auto queue = gpu->make_queue();
     CubeRing ring(*gpu, [] {});
     const auto fill_with = [&](int face) {

@@ -8,7 +8,7 @@
 
 #include "app/preview/preview.h"
 #include "compute/core/geometry.h"
-#include "render/shared_cube.h"
+#include "render/shared_texture.h"
 #include "render/view_camera.h"
 #include "tests/preview/footage_files.h"
 #include "tests/render/views.h"
@@ -124,7 +124,7 @@ class ViewportTest : public QObject {
       QVERIFY2(error.psnr_db > 44, fmt::format("{}: {} dB", name, error.psnr_db).c_str());
     }
     desk.viewport.makeCurrent();
-    QCOMPARE(desk.preview.uses_interop(), SharedCube::is_possible(*device));
+    QCOMPARE(desk.preview.uses_interop(), SharedTexture::is_possible(*device));
   }
 
   void a_paused_view_refines_to_the_footage_s_own_pixels_data() { test::add_device_rows(); }

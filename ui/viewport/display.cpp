@@ -29,7 +29,7 @@ class Display::Canvas : public CubeCanvas, public CubeRing {
 };
 
 Display::Display(Device& device, std::function<void()> wake) {
-  if (SharedCube::is_possible(device)) canvas_ = std::make_shared<Canvas>(device, std::move(wake));
+  if (SharedTexture::is_possible(device)) canvas_ = std::make_shared<Canvas>(device, std::move(wake));
 }
 
 Display::~Display() {

@@ -1,4 +1,4 @@
-#include "render/cube_ring.h"
+#include "render/texture_ring.h"
 
 #include <algorithm>
 #include <atomic>
@@ -16,31 +16,33 @@ std::uint64_t next_ticket() {
 
 }  // namespace
 
-CubeRing::CubeRing(Device& device, std::function<void()> wake)
+TextureRing::TextureRing(Device& device, std::function<void()> wake)
     : wake_(std::move(wake)), queue_(device.make_queue()) {}
 
-CubeRing::Slot* CubeRing::free_slot(const Shape& shape) {
+void TextureRing::Slot::clear() {
+  textures.clear();
+  shapes.clear();
+}
+
+TextureRing::Slot* TextureRing::free_slot(const Shapes& shapes) {
   for (Slot& slot : slots_) {
-    if (slot.use != Use::free || !slot.cube) continue;
-    const CubeSurfaces& faces = slot.cube->surfaces();
-    if (faces.face_size == shape.face_size && faces.pixels == shape.pixels) return &slot;
+    if (slot.use == Use::free && slot.shapes == shapes) return &slot;
   }
   return nullptr;
 }
 
-std::uint64_t CubeRing::fill(int face_size, PixelFormat pixels, Queue& queue, const std::stop_token& stop,
-                             const std::function<void(const CubeSurfaces&)>& write) {
-  const Shape shape{face_size, pixels};
+std::uint64_t TextureRing::fill(const Shapes& shapes, Queue& queue, const std::stop_token& stop,
+                                const std::function<void(const Textures&)>& write) {
   std::unique_lock lock(mutex_);
   refused_ = false;
-  if (!closed_ && free_slot(shape) == nullptr) {
-    wanted_ = shape;
+  if (!closed_ && free_slot(shapes) == nullptr) {
+    wanted_ = shapes;
     wake_();
-    changed_.wait(lock, stop, [&] { return closed_ || refused_ || free_slot(shape) != nullptr; });
+    changed_.wait(lock, stop, [&] { return closed_ || refused_ || free_slot(shapes) != nullptr; });
     wanted_.reset();
   }
   if (closed_ || refused_) return 0;
-  Slot* slot = free_slot(shape);
+  Slot* slot = free_slot(shapes);
   if (slot == nullptr) throw Cancelled();
   slot->use = Use::writing;
   lock.unlock();
@@ -52,8 +54,8 @@ std::uint64_t CubeRing::fill(int face_size, PixelFormat pixels, Queue& queue, co
     changed_.notify_all();
   };
   try {
-    slot->cube->order_after_map(queue);
-    write(slot->cube->surfaces());
+    for (const SharedTexture& texture : slot->textures) texture.order_after_map(queue);
+    write(slot->textures);
     queue.wait();
   } catch (...) {
     hand_back(Use::free);
@@ -63,46 +65,47 @@ std::uint64_t CubeRing::fill(int face_size, PixelFormat pixels, Queue& queue, co
   return slot->ticket;
 }
 
-void CubeRing::serve() {
+void TextureRing::serve() {
   const std::scoped_lock lock(mutex_);
   if (closed_ || !wanted_ || free_slot(*wanted_) != nullptr) return;
-  // Every free cubemap has a shape that is no longer wanted.
+  // Every free set has shapes that are no longer wanted.
   for (Slot& slot : slots_) {
-    if (slot.use == Use::free) slot.cube.reset();
+    if (slot.use == Use::free) slot.clear();
   }
   const auto slot = std::ranges::find(slots_, Use::free, &Slot::use);
   if (slot == slots_.end()) return;
   try {
-    slot->cube.emplace(*queue_, wanted_->face_size, wanted_->pixels).map();
+    for (const TextureShape& shape : *wanted_) slot->textures.emplace_back(*queue_, shape).map();
+    slot->shapes = *wanted_;
   } catch (const Error&) {
-    slot->cube.reset();
+    slot->clear();
     refused_ = true;
   }
   changed_.notify_all();
 }
 
-const Texture* CubeRing::show(std::uint64_t ticket) {
+const TextureRing::Textures* TextureRing::show(std::uint64_t ticket) {
   std::unique_lock lock(mutex_);
   const auto next = std::ranges::find(slots_, ticket, &Slot::ticket);
   if (closed_ || next == slots_.end() || next->use != Use::ready) return nullptr;
-  next->cube->unmap();
+  std::ranges::for_each(next->textures, &SharedTexture::unmap);
   for (Slot& slot : slots_) {
-    if (slot.use == Use::shown) slot.cube->map();
+    if (slot.use == Use::shown) std::ranges::for_each(slot.textures, &SharedTexture::map);
     if (slot.use == Use::shown || (slot.use == Use::ready && slot.ticket < ticket)) slot.use = Use::free;
   }
   next->use = Use::shown;
   changed_.notify_all();
   lock.unlock();
   serve();
-  return &next->cube->texture();
+  return &next->textures;
 }
 
-void CubeRing::close() {
+void TextureRing::close() {
   std::unique_lock lock(mutex_);
   closed_ = true;
   changed_.notify_all();
   changed_.wait(lock, [&] { return std::ranges::count(slots_, Use::writing, &Slot::use) == 0; });
-  for (Slot& slot : slots_) slot.cube.reset();
+  for (Slot& slot : slots_) slot.clear();
 }
 
 }  // namespace seamline

@@ -1,4 +1,4 @@
-#include "render/shared_cube.h"
+#include "render/shared_texture.h"
 
 #if SEAMLINE_WITH_CUDA
 #include <cuda_gl_interop.h>
@@ -18,7 +18,7 @@ cudaStream_t stream_of(const Queue& queue) {
 
 }  // namespace
 
-bool SharedCube::is_possible(const Device& device) {
+bool SharedTexture::is_possible(const Device& device) {
   if (!device.is_cuda()) return false;
   unsigned count = 0;
   int drawing = -1;
@@ -29,30 +29,33 @@ bool SharedCube::is_possible(const Device& device) {
   return known && count > 0 && drawing == computing;
 }
 
-SharedCube::SharedCube(Queue& queue, int face_size, PixelFormat pixels)
-    : queue_(queue), surfaces_{.face_size = face_size, .pixels = pixels} {
-  texture_.allocate({face_size, face_size}, pixels);
+SharedTexture::SharedTexture(Queue& queue, const TextureShape& shape)
+    : queue_(queue), texture_(shape.kind), surfaces_{.face_size = shape.size.width, .pixels = shape.pixels} {
+  texture_.allocate(shape.size, shape.pixels);
   cuda::check(cudaGraphicsGLRegisterImage(
-                  &resource_, texture_.id(), GL_TEXTURE_CUBE_MAP,
+                  &resource_, texture_.id(), texture_.target(),
                   cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsWriteDiscard),
-              "sharing a cubemap with OpenGL");
+              "sharing a picture with OpenGL");
 }
 
-SharedCube::~SharedCube() {
+SharedTexture::~SharedTexture() {
   drop_surfaces();
   if (mapped_) cudaGraphicsUnmapResources(1, &resource_, stream_of(queue_));
   cudaGraphicsUnregisterResource(resource_);
   if (mapped_event_ != nullptr) cudaEventDestroy(mapped_event_);
 }
 
-void SharedCube::map() {
-  constexpr const char* kDoing = "taking a cubemap from OpenGL";
+void SharedTexture::map() {
+  constexpr const char* kDoing = "taking a picture from OpenGL";
   if (mapped_event_ == nullptr) {
     cuda::check(cudaEventCreateWithFlags(&mapped_event_, cudaEventDisableTiming), kDoing);
   }
   cuda::check(cudaGraphicsMapResources(1, &resource_, stream_of(queue_)), kDoing);
   mapped_ = true;
   cuda::check(cudaEventRecord(mapped_event_, stream_of(queue_)), kDoing);
+  if (texture_.target() == GL_TEXTURE_2D) {
+    return cuda::check(cudaGraphicsSubResourceGetMappedArray(&flat_, resource_, 0, 0), kDoing);
+  }
   // A surface for each face: one over the whole cubemap takes writes without error, and loses them.
   for (unsigned face = 0; face < 6; ++face) {
     cudaResourceDesc description{.resType = cudaResourceTypeArray};
@@ -64,17 +67,24 @@ void SharedCube::map() {
   }
 }
 
-void SharedCube::order_after_map(Queue& queue) const {
+void SharedTexture::order_after_map(Queue& queue) const {
   cuda::check(cudaStreamWaitEvent(stream_of(queue), mapped_event_), "waiting for OpenGL");
 }
 
-void SharedCube::unmap() {
+void SharedTexture::unmap() {
   drop_surfaces();
   mapped_ = false;
-  cuda::check(cudaGraphicsUnmapResources(1, &resource_, stream_of(queue_)), "handing a cubemap to OpenGL");
+  cuda::check(cudaGraphicsUnmapResources(1, &resource_, stream_of(queue_)), "handing a picture to OpenGL");
 }
 
-void SharedCube::drop_surfaces() {
+void SharedTexture::copy_from(Queue& queue, const ImageView& image) const {
+  cuda::check(cudaMemcpy2DToArrayAsync(flat_, 0, 0, image.planes[0].data, image.planes[0].stride,
+                                       image.format.row_bytes(0), image.format.size.height, cudaMemcpyDefault,
+                                       stream_of(queue)),
+              "copying a picture for OpenGL");
+}
+
+void SharedTexture::drop_surfaces() {
   for (std::uint64_t& face : surfaces_.faces) {
     if (face != 0) cudaDestroySurfaceObject(face);
     face = 0;
@@ -83,16 +93,17 @@ void SharedCube::drop_surfaces() {
 
 #else
 
-bool SharedCube::is_possible(const Device& /*device*/) {
+bool SharedTexture::is_possible(const Device& /*device*/) {
   return false;
 }
 
-// No cube is ever made.
-SharedCube::SharedCube(Queue& queue, int /*face_size*/, PixelFormat /*pixels*/) : queue_(queue) {}
-SharedCube::~SharedCube() = default;
-void SharedCube::map() {}
-void SharedCube::order_after_map(Queue& /*queue*/) const {}
-void SharedCube::unmap() {}
+// None is ever made.
+SharedTexture::SharedTexture(Queue& queue, const TextureShape& shape) : queue_(queue), texture_(shape.kind) {}
+SharedTexture::~SharedTexture() = default;
+void SharedTexture::map() {}
+void SharedTexture::order_after_map(Queue& /*queue*/) const {}
+void SharedTexture::unmap() {}
+void SharedTexture::copy_from(Queue& /*queue*/, const ImageView& /*image*/) const {}
 
 #endif
 
