@@ -20,7 +20,7 @@ seamline_library(ui
     output_panel/output_monitor.cpp output_panel/output_panel.cpp output_panel/sound_section.cpp
     point_editor/pair_pictures.cpp point_editor/point_commands.cpp point_editor/point_editor.cpp
     point_editor/point_pane.cpp
-    window/editor.cpp window/editor_calibration.cpp
+    window/editor.cpp window/editor_calibration.cpp window/editor_panels.cpp window/panel_rail.cpp
     window/file_commands.cpp window/main_window.cpp window/notice_area.cpp
     timeline/key_lane.cpp timeline/lane.cpp timeline/ruler.cpp timeline/seam_lanes.cpp timeline/time_axis.cpp
     timeline/timeline_bar.cpp timeline/trouble_lane.cpp timeline/trouble_watch.cpp

@@ -84,6 +84,8 @@ class Document : public QObject {
   void state_changed();
   void selection_changed();
   void time_changed();
+  /// A control asks for the playhead to go there.
+  void seek_requested(seamline::Rational time);
   void refused(const QString& reason);
   /// Some of a job's result gave way to edits that were made while it ran.
   void overruled(const QString& step);

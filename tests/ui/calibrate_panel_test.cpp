@@ -181,7 +181,7 @@ class CalibratePanelTest : public QObject {
     const QTabBar* tabs = find<QTabBar>(&studio, "panels");
     QVERIFY(tabs->sizeHint().width() <= tabs->width());
     for (int i = 0; i < tabs->count(); ++i) {
-      studio.press({QString("Ctrl+%1").arg(i + 1)});
+      studio.press({tabs->tabToolTip(i).section('(', 1).chopped(1)});
       const auto* panel = find<QScrollArea>(&studio, tabs->tabText(i) + " panel");
       QVERIFY2(panel->widget()->minimumSizeHint().width() <= panel->viewport()->width(),
                qPrintable(tabs->tabText(i)));

@@ -142,7 +142,7 @@ void ColourPanel::add_trims() {
       section, {tr("Exposure"), tr("Brightens this camera beyond its solved value."), " EV", -3, 3, 2, 0.01},
       [this](auto& project) -> auto& { return camera(project).correction.trim.exposure_stops; });
   const auto add = [&](const QString& label, const QString& tooltip, double WhiteBalance::*part) {
-    add_slider(
+    ValueSlider* slider = add_slider(
         section, {label, tooltip, " EV", -1, 1, 3, 0.002},
         [this, part](const Project& project) {
           return white_balance(gains_in(camera(project).correction.trim), document().time()).*part;
@@ -155,6 +155,7 @@ void ColourPanel::add_trims() {
           set_white_balance(gains, document().time(), balance);
           trim = {trim.exposure_stops, gains.red_gain, gains.blue_gain};
         });
+    add_keys(slider, [this](const Project& project) { return &camera(project).correction.trim.red_gain; });
   };
   add(tr("Temperature"), tr("Left is bluer and right is warmer."), &WhiteBalance::warmth);
   add(tr("Tint"), tr("Left is greener and right is more magenta."), &WhiteBalance::tint);

@@ -6,6 +6,7 @@
 #include <QVBoxLayout>
 
 #include "app/document/paths.h"
+#include "ui/widgets/key_control.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -99,6 +100,18 @@ ValueSlider* Panel::add_slider(Section* section, const SliderSpec& spec, Read<do
             document_.edit(name, [&](Project& project) { write(project, value); });
           });
   return slider;
+}
+
+void Panel::add_keys(ValueSlider* slider, Read<const Curve*> curve) {
+  auto* keys = new KeyControl(document_, slider->objectName());
+  slider->add_after_track(keys);
+  on_refresh([keys, curve = std::move(curve)](const Project& project) {
+    keys->show_parameter(parameter_of(project, *curve(project)));
+  });
+}
+
+void Panel::assign(Curve& curve, double value) const {
+  set_value(curve, document_.time(), value);
 }
 
 SliderSpec Panel::angle_spec(int axis, const QString& subject) {

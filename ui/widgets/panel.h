@@ -48,10 +48,15 @@ class Panel : public QScrollArea {
   /// The same for a number or a curve that `field` returns a reference to, from a const or a mutable project.
   template <class Field>
   ValueSlider* add_slider(Section* section, const SliderSpec& spec, Field field) {
-    return add_slider(
+    ValueSlider* slider = add_slider(
         section, spec, [=, this](const Project& project) { return this->value_of(field(project)); },
         [=, this](Project& project, double value) { this->assign(field(project), value); });
+    if constexpr (std::is_same_v<std::invoke_result_t<Field, Project&>, Curve&>)
+      add_keys(slider, [=](const Project& project) { return &field(project); });
+    return slider;
   }
+  /// Gives a slider a KeyControl for the parameter that `curve` is part of. The above does so for a curve.
+  void add_keys(ValueSlider* slider, Read<const Curve*> curve);
   /// Yaw, pitch and roll of `subject` ("the camera"), whose Orientation `field` returns likewise.
   template <class Field>
   void add_orientation(Section* section, const QString& subject, Field field) {
@@ -93,7 +98,7 @@ class Panel : public QScrollArea {
   [[nodiscard]] static double value_of(double number) { return number; }
   [[nodiscard]] double value_of(const Curve& curve) const { return curve.at(document_.time()); }
   static void assign(double& number, double value) { number = value; }
-  void assign(Curve& curve, double value) const { curve.set(document_.time(), value); }
+  void assign(Curve& curve, double value) const;
 
   Document& document_;
   QVBoxLayout* head_;

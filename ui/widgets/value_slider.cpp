@@ -25,7 +25,8 @@ ValueSlider::ValueSlider(SliderSpec spec, QWidget* parent)
       spec_(std::move(spec)),
       label_(Section::row_label(spec_.label)),
       field_(new QDoubleSpinBox),
-      reset_(theme::tool_button("reset", tr("Reset"))) {
+      reset_(theme::tool_button("reset", tr("Reset"))),
+      after_track_(field_) {
   setObjectName(spec_.label);
   setToolTip(theme::tooltip(spec_.tooltip));
   label_->setCursor(Qt::SizeHorCursor);
@@ -86,9 +87,15 @@ void ValueSlider::set_neutral(double neutral) {
   set_value(value_);
 }
 
+void ValueSlider::add_after_track(QWidget* widget) {
+  auto* row = static_cast<QHBoxLayout*>(layout());
+  row->insertWidget(row->indexOf(after_track_), widget);
+  after_track_ = widget;
+}
+
 QRectF ValueSlider::track() const {
   const double left = label_->geometry().right() + 2 + kHandleRadius;
-  return {left, height() / 2.0 - 1.5, field_->x() - 5 - kHandleRadius - left, 3};
+  return {left, height() / 2.0 - 1.5, after_track_->x() - 5 - kHandleRadius - left, 3};
 }
 
 double ValueSlider::value_per_pixel() const {
@@ -119,7 +126,7 @@ void ValueSlider::paintEvent(QPaintEvent* /*event*/) {
 
 void ValueSlider::mousePressEvent(QMouseEvent* event) {
   const double x = event->position().x();
-  if (event->button() != Qt::LeftButton || x >= field_->x()) return;
+  if (event->button() != Qt::LeftButton || x >= after_track_->x()) return;
   drag_ = Drag{.x = x, .value = value_, .on_track = x > label_->geometry().right()};
   emit drag_started();
   const bool fine = event->modifiers().testFlag(Qt::ShiftModifier);

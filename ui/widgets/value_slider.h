@@ -35,6 +35,8 @@ class ValueSlider : public QWidget {
   void set_value(double value);
   void set_range(double minimum, double maximum);
   void set_neutral(double neutral);
+  /// Takes its room from the track, so that the values of all rows stay in line.
+  void add_after_track(QWidget* widget);
 
  signals:
   void drag_started();
@@ -67,6 +69,7 @@ class ValueSlider : public QWidget {
   QLabel* label_;
   QDoubleSpinBox* field_;
   QToolButton* reset_;
+  QWidget* after_track_;
 };
 
 }  // namespace seamline

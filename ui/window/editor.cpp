@@ -7,7 +7,6 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QToolBar>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -17,18 +16,13 @@
 #include "app/document/document.h"
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
-#include "ui/camera_panel/camera_panel.h"
-#include "ui/colour_panel/colour_panel.h"
-#include "ui/format_panel/format_panel.h"
 #include "ui/inputs/input_list.h"
-#include "ui/masks_panel/masks_panel.h"
-#include "ui/output_panel/output_monitor.h"
-#include "ui/output_panel/output_panel.h"
 #include "ui/timeline/seam_lanes.h"
 #include "ui/timeline/timeline_bar.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/theme.h"
+#include "ui/window/panel_rail.h"
 #include "ui/window/view_bar.h"
 
 namespace seamline {
@@ -39,7 +33,7 @@ constexpr int kHeaderHeight = 36;
 /// A dock's title bar. Dragging its empty part moves the dock.
 class DockHeader : public QWidget {
  public:
-  explicit DockHeader(QWidget* title, const QList<QAction*>& buttons = {}) {
+  explicit DockHeader(QWidget* title, const QList<QAction*>& buttons) {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(12, 0, 6, 0);
     row->setSpacing(2);
@@ -76,8 +70,7 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
       views_(new QStackedWidget),
       split_(new QSplitter(Qt::Vertical)),
       centre_(new QVBoxLayout),
-      tabs_(new QTabBar),
-      panels_(new QStackedWidget) {
+      rail_(new PanelRail) {
   setWindowFlags(Qt::Widget);
   setContextMenuPolicy(Qt::NoContextMenu);
   setDockOptions({});
@@ -113,7 +106,7 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
     addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
     addDockWidget(Qt::RightDockWidgetArea, docks[1]);
     for (QDockWidget* dock : docks) dock->show();
-    resizeDocks(docks, {256, 340}, Qt::Horizontal);
+    resizeDocks(docks, {256, 392}, Qt::Horizontal);
   };
   menus.view->addSeparator();
   for (const QDockWidget* dock : docks) menus.view->addAction(dock->toggleViewAction());
@@ -126,12 +119,6 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
 Editor::~Editor() {
   // They show the preview, which would otherwise go first.
   qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
-}
-
-void Editor::show_panel(const QString& title) {
-  for (int i = 0; i < tabs_->count(); ++i) {
-    if (tabs_->tabText(i) == title) tabs_->setCurrentIndex(i);
-  }
 }
 
 void Editor::reread_footage() {
@@ -150,7 +137,7 @@ void Editor::reread_footage() {
 void Editor::save_layout() const {
   QSettings settings;
   settings.setValue("editor/docks", saveState());
-  settings.setValue("editor/panel", tabs_->tabText(tabs_->currentIndex()));
+  settings.setValue("editor/panel", rail_->tabText(rail_->currentIndex()));
 }
 
 void Editor::connect_document() {
@@ -158,6 +145,10 @@ void Editor::connect_document() {
   const auto show_selection = [this] { viewport_->set_selected_camera(document_.selected_camera()); };
   const auto follow_playhead = [this] { document_.set_time(preview_.time()); };
   connect(&document_, &Document::was_reset, &preview_, &Preview::rewind);
+  connect(&document_, &Document::seek_requested, &preview_, [this](Rational time) {
+    preview_.pause();
+    preview_.seek(preview_.timeline().frame_at(time));
+  });
   connect(&document_, &Document::changed, &preview_, show_project);
   connect(&document_, &Document::selection_changed, viewport_, show_selection);
   connect(&preview_, &Preview::frame_changed, &document_, follow_playhead);
@@ -171,12 +162,13 @@ void Editor::connect_document() {
   show_selection();
 }
 
-QDockWidget* Editor::add_dock(const QString& name, QWidget* header, QWidget* content) {
+QDockWidget* Editor::add_dock(const QString& name, QWidget* title, QWidget* content,
+                              const QList<QAction*>& buttons) {
   auto* dock = new QDockWidget(name, this);
   dock->setObjectName(name);
   dock->setAllowedAreas(Qt::LeftDockWidgetArea | Qt::RightDockWidgetArea);
   dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
-  dock->setTitleBarWidget(header);
+  dock->setTitleBarWidget(new DockHeader(title, buttons));
   dock->setWidget(content);
   dock->setAutoFillBackground(true);
   return dock;
@@ -186,44 +178,8 @@ QDockWidget* Editor::add_inputs(const EditorMenus& menus) {
   auto* inputs = new InputList(document_, preview_, *menus.camera);
   inputs->setMinimumWidth(256);
   connect(inputs, &InputList::relink_requested, this, &Editor::relink_requested);
-  return add_dock(
-      tr("Inputs"),
-      new DockHeader(theme::label(tr("Inputs"), "title"), {menus.add_footage, inputs->remove_action()}),
-      inputs);
-}
-
-QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
-  auto* format = new FormatPanel(document_, preview_, jobs, findChild<QAction*>(tr("Clipping")));
-  connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
-  add_panel(tr("Format"), format);
-  add_panel(tr("Calibrate"), make_calibrate_panel(jobs, menus));
-  add_panel(tr("Camera"), new CameraPanel(document_));
-  add_panel(tr("Colour"), new ColourPanel(document_, jobs, preview_.device()));
-  add_panel(tr("Masks"), new MasksPanel(document_, jobs, preview_, *viewport_, *menus.masks, [this] {
-              panels_->parentWidget()->show();
-              show_panel(tr("Masks"));
-            }));
-  add_panel(tr("Output"), new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
-  connect(tabs_, &QTabBar::currentChanged, panels_, &QStackedWidget::setCurrentIndex);
-  tabs_->setObjectName("panels");
-  tabs_->setUsesScrollButtons(false);
-  tabs_->setFocusPolicy(Qt::NoFocus);
-  panels_->setMinimumWidth(324);
-  auto* header = new QWidget;
-  header->setLayout(new QHBoxLayout);
-  header->layout()->setContentsMargins(8, 0, 8, 0);
-  header->layout()->addWidget(tabs_);
-  tabs_->setFixedHeight(kHeaderHeight);
-  return add_dock(tr("Panels"), header, panels_);
-}
-
-void Editor::add_panel(const QString& title, QWidget* panel) {
-  panel->setObjectName(title + " panel");
-  panels_->addWidget(panel);
-  const int index = tabs_->addTab(title);
-  const QKeySequence key(QString("Ctrl+%1").arg(index + 1));
-  tabs_->setTabToolTip(index, key.toString(QKeySequence::NativeText));
-  addAction(title, key, this, [this, index] { tabs_->setCurrentIndex(index); });
+  return add_dock(tr("Inputs"), theme::label(tr("Inputs"), "title"), inputs,
+                  {menus.add_footage, inputs->remove_action()});
 }
 
 void Editor::show_problem() {

@@ -8,7 +8,6 @@
 
 class QSplitter;
 class QStackedWidget;
-class QTabBar;
 class QVBoxLayout;
 
 namespace seamline {
@@ -17,8 +16,10 @@ class AutoStitch;
 class Calibrator;
 class Document;
 class JobRunner;
+class PanelRail;
 class ViewBar;
 class Viewport;
+enum class Page;
 
 /// The window's menus that the editor fills, and the window's commands that it has buttons for.
 struct EditorMenus {
@@ -43,6 +44,8 @@ class Editor : public QMainWindow {
   [[nodiscard]] Viewport& viewport() const { return *viewport_; }
 
   void show_panel(const QString& title);
+  /// The same, and brings the panels back if they were closed.
+  void open_panel(const QString& title);
   /// For footage that has just arrived. A project that holds the user's own work is only offered it.
   void stitch_automatically(bool new_project, const QStringList& notes);
   /// Opens every file afresh, and keeps the playhead and the marks.
@@ -58,13 +61,15 @@ class Editor : public QMainWindow {
 
  private:
   void connect_document();
-  [[nodiscard]] QDockWidget* add_dock(const QString& name, QWidget* header, QWidget* content);
+  [[nodiscard]] QDockWidget* add_dock(const QString& name, QWidget* title, QWidget* content,
+                                      const QList<QAction*>& buttons = {});
   [[nodiscard]] QDockWidget* add_inputs(const EditorMenus& menus);
   [[nodiscard]] QDockWidget* add_panels(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_calibrate_panel(JobRunner& jobs, const EditorMenus& menus);
   /// Returns the command that shows it.
   [[nodiscard]] QAction* add_sync_strip(JobRunner& jobs, QMenu& menu);
-  void add_panel(const QString& title, QWidget* panel);
+  void add_panel(Page page, QWidget* panel);
+  [[nodiscard]] QDockWidget* dock_panels();
   void show_problem();
   void report_stitch(const QStringList& notes);
 
@@ -77,8 +82,7 @@ class Editor : public QMainWindow {
   QStackedWidget* views_;
   QSplitter* split_;  ///< Between those and the sync strip.
   QVBoxLayout* centre_;
-  QTabBar* tabs_;
-  QStackedWidget* panels_;
+  PanelRail* rail_;
   QPointer<NoticeBar> problem_;
   QStringList footage_notes_;  ///< Kept for the notice that takes the place of their own.
 };

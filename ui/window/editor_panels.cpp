@@ -1,0 +1,60 @@
+// The editor's panels. To add one, give it a Page and a line in add_panels().
+#include <QAction>
+#include <QDockWidget>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QStackedWidget>
+
+#include "ui/camera_panel/camera_panel.h"
+#include "ui/colour_panel/colour_panel.h"
+#include "ui/format_panel/format_panel.h"
+#include "ui/masks_panel/masks_panel.h"
+#include "ui/output_panel/output_monitor.h"
+#include "ui/output_panel/output_panel.h"
+#include "ui/widgets/theme.h"
+#include "ui/window/editor.h"
+#include "ui/window/panel_rail.h"
+
+namespace seamline {
+
+QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
+  auto* format = new FormatPanel(document_, preview_, jobs, findChild<QAction*>(tr("Clipping")));
+  connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
+  add_panel(Page::format, format);
+  add_panel(Page::calibrate, make_calibrate_panel(jobs, menus));
+  add_panel(Page::camera, new CameraPanel(document_));
+  add_panel(Page::colour, new ColourPanel(document_, jobs, preview_.device()));
+  add_panel(Page::masks, new MasksPanel(document_, jobs, preview_, *viewport_, *menus.masks,
+                                        [this] { open_panel(tr("Masks")); }));
+  add_panel(Page::output, new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
+  return dock_panels();
+}
+
+void Editor::add_panel(Page page, QWidget* panel) {
+  addAction(rail_->add(page, panel));
+}
+
+QDockWidget* Editor::dock_panels() {
+  rail_->panels()->setMinimumWidth(324);
+  auto* content = new QWidget;
+  auto* row = new QHBoxLayout(content);
+  row->setContentsMargins({});
+  row->setSpacing(0);
+  row->addWidget(rail_->panels());
+  row->addWidget(rail_);
+  QLabel* title = theme::label(rail_->tabText(rail_->currentIndex()), "title");
+  connect(rail_, &QTabBar::currentChanged, title,
+          [this, title](int index) { title->setText(rail_->tabText(index)); });
+  return add_dock(tr("Panels"), title, content);
+}
+
+void Editor::show_panel(const QString& title) {
+  rail_->show_panel(title);
+}
+
+void Editor::open_panel(const QString& title) {
+  rail_->parentWidget()->parentWidget()->show();
+  show_panel(title);
+}
+
+}  // namespace seamline
