@@ -30,9 +30,21 @@ std::int64_t Transport::frame_after(std::int64_t travel) const {
   if (speed == 0)
     return std::clamp<std::int64_t>(start_frame, 0, std::max<std::int64_t>(timeline.frame_count - 1, 0));
   const auto [first, end] = loop();
-  const bool inside = start_frame >= first && start_frame < end;
-  if (speed > 0) return first + ((inside ? start_frame - first : 0) + travel) % (end - first);
-  return end - 1 - ((inside ? end - 1 - start_frame : 0) + travel) % (end - first);
+  const std::int64_t passed = head_start() + travel;
+  const std::int64_t place = looping ? passed % (end - first) : std::min(passed, end - first - 1);
+  return speed > 0 ? first + place : end - 1 - place;
+}
+
+std::int64_t Transport::head_start() const {
+  const auto [first, end] = loop();
+  const std::int64_t place = speed > 0 ? start_frame - first : end - 1 - start_frame;
+  // Without a loop, playing from the last frame starts over.
+  return place >= 0 && place < end - first - (looping ? 0 : 1) ? place : 0;
+}
+
+bool Transport::ends_by(double travel) const {
+  return !looping && speed != 0 &&
+         static_cast<double>(head_start()) + travel >= static_cast<double>(loop().end - loop().first);
 }
 
 double Transport::seconds_at(Clock::time_point instant) const {

@@ -3,15 +3,11 @@
 #include <chrono>
 #include <optional>
 
-#include "compute/jobs/timeline.h"
+#include "compute/jobs/marks.h"
 
 namespace seamline {
 
-/// From `first` up to but not including `end`.
-struct PlayRange {
-  std::int64_t first = 0, end = 0;
-  bool operator==(const PlayRange&) const = default;
-};
+using PlayRange = FrameSpan;
 
 /// Which frame is due when. Pictures and sound both follow it, so neither can slow the other.
 struct Transport {
@@ -19,6 +15,7 @@ struct Transport {
 
   Timeline timeline;
   std::optional<PlayRange> range;
+  bool looping = true;  ///< Otherwise play comes to rest on the last frame of loop().
   double speed = 0;
   std::int64_t start_frame = 0;
   Clock::time_point start;
@@ -31,10 +28,16 @@ struct Transport {
   [[nodiscard]] Clock::time_point instant_of(std::int64_t travel) const;
   /// While playing, a start outside the loop counts as its beginning.
   [[nodiscard]] std::int64_t frame_after(std::int64_t travel) const;
+  /// Whether a play that does not loop has shown all its frames.
+  [[nodiscard]] bool ends_by(double travel) const;
   /// The project's time, between frames too, when playing forwards.
   [[nodiscard]] double seconds_at(Clock::time_point instant) const;
 
   bool operator==(const Transport&) const = default;
+
+ private:
+  /// How many frames of the loop come before the start, whichever way it plays.
+  [[nodiscard]] std::int64_t head_start() const;
 };
 
 }  // namespace seamline

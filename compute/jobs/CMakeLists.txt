@@ -1,5 +1,5 @@
 seamline_library(jobs
-  SOURCES export.cpp feed.cpp footage.cpp input_guard.cpp new_project.cpp presets.cpp rig.cpp
+  SOURCES export.cpp feed.cpp footage.cpp input_guard.cpp marks.cpp new_project.cpp presets.cpp rig.cpp
     sound.cpp stage.cpp timeline.cpp
   PUBLIC seamline_device seamline_media seamline_project seamline_stitch)
 target_sources(seamline_jobs PRIVATE preset_library.cpp template.cpp)
