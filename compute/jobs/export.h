@@ -18,11 +18,19 @@ struct FrameRange {
   std::optional<std::int64_t> end;  ///< The timeline's when absent or past it. Stills last as long as asked.
 };
 
+enum class ExportProduct {
+  picture,
+  cube_faces,  ///< Six files, each named after its face. The output's projection must be the cubemap.
+  st_maps,     ///< An EXR file for each camera, which tells a compositor where to sample it and how much.
+};
+
 struct ExportOptions {
   std::filesystem::path path;  ///< Its extension chooses the kind; "-" is standard output.
   Overwrite overwrite = Overwrite::refuse;
   FrameRange frames;                   ///< A still takes the first.
   std::filesystem::path project_file;  ///< If there is one. Like the footage, it is never overwritten.
+  bool marked = false;                 ///< The project's in and out points take the place of `frames`.
+  ExportProduct product = ExportProduct::picture;
 };
 
 struct ExportResult {

@@ -17,10 +17,19 @@ extern "C" {
 namespace seamline::media {
 namespace {
 
-/// The part of the whole that is missing on each side, in 0.32 fixed point.
-std::uint32_t margin(int size, int whole) {
-  return static_cast<std::uint32_t>(std::max(whole - size, 0) / (2.0 * whole) * UINT32_MAX);
-}
+/// The parts of the whole that are missing, in 0.32 fixed point.
+struct Margins {
+  explicit Margins(const SphereArea& area)
+      : top(part(area.top, area.whole.height)),
+        bottom(part(area.whole.height - area.size.height - area.top, area.whole.height)),
+        side(part((area.whole.width - area.size.width) / 2.0, area.whole.width)) {}
+
+  static std::uint32_t part(double pixels, int whole) {
+    return static_cast<std::uint32_t>(pixels / whole * UINT32_MAX);
+  }
+
+  std::uint32_t top, bottom, side;
+};
 
 std::string word(std::uint64_t value) {
   std::string bytes(4, '\0');
@@ -34,18 +43,21 @@ std::string box(std::string_view type, const std::string& body) {
 
 std::string sphere_box(const SphereArea& area) {
   const std::string version = word(0);
-  const std::string vertical = word(margin(area.size.height, area.whole.height));
-  const std::string horizontal = word(margin(area.size.width, area.whole.width));
+  const Margins margins(area);
   const std::string pose = box("prhd", version + word(0) + word(0) + word(0));
-  const std::string bounds = box("equi", version + vertical + vertical + horizontal + horizontal);
+  const std::string bounds = box(
+      "equi", version + word(margins.top) + word(margins.bottom) + word(margins.side) + word(margins.side));
   return box("sv3d", box("svhd", version + "Seamline" + '\0') + box("proj", pose + bounds));
 }
 
 }  // namespace
 
-SphereArea::SphereArea(Size picture, double degrees) : size(picture) {
+SphereArea::SphereArea(Size picture, double degrees, double rise) : size(picture) {
   const double width = std::clamp<double>(std::round(size.width * 360 / degrees), size.width, INT_MAX);
   whole = {static_cast<int>(width), std::max(static_cast<int>(width / 2), size.height)};
+  // Tags cannot describe rows past a pole.
+  const double spare = whole.height - size.height;
+  top = std::clamp(spare / 2 - rise * size.height, 0.0, spare);
 }
 
 void add_sphere_side_data(AVStream& stream, const SphereArea& area) {
@@ -54,8 +66,10 @@ void add_sphere_side_data(AVStream& stream, const SphereArea& area) {
   if (mapping == nullptr) throw std::bad_alloc();
   mapping->projection =
       area.size == area.whole ? AV_SPHERICAL_EQUIRECTANGULAR : AV_SPHERICAL_EQUIRECTANGULAR_TILE;
-  mapping->bound_top = mapping->bound_bottom = margin(area.size.height, area.whole.height);
-  mapping->bound_left = mapping->bound_right = margin(area.size.width, area.whole.width);
+  const Margins margins(area);
+  mapping->bound_top = margins.top;
+  mapping->bound_bottom = margins.bottom;
+  mapping->bound_left = mapping->bound_right = margins.side;
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
   const bool added =
       av_packet_side_data_add(&stream.codecpar->coded_side_data, &stream.codecpar->nb_coded_side_data,
@@ -125,7 +139,7 @@ std::string with_gpano(std::string_view file, const SphereArea& area) {
   set("CroppedAreaImageWidthPixels", std::to_string(area.size.width));
   set("CroppedAreaImageHeightPixels", std::to_string(area.size.height));
   set("CroppedAreaLeftPixels", std::to_string((area.whole.width - area.size.width) / 2));
-  set("CroppedAreaTopPixels", std::to_string((area.whole.height - area.size.height) / 2));
+  set("CroppedAreaTopPixels", std::to_string(static_cast<int>(area.top + 0.49)));
   image->writeMetadata();
   return {reinterpret_cast<const char*>(image->io().mmap()), image->io().size()};
 }

@@ -10,13 +10,14 @@
 
 namespace seamline::media {
 
-/// Where a picture lies in the middle of the whole panorama, in its own pixels.
+/// Where a picture lies in the whole panorama, in its own pixels. It is in the middle from left to right.
 struct SphereArea {
-  /// The picture spans `degrees` across its width.
-  SphereArea(Size picture, double degrees);
+  /// The picture spans `degrees` across its width, and `rise` is as Output's.
+  SphereArea(Size picture, double degrees, double rise = 0);
 
   Size size;
   Size whole;
+  double top = 0;  ///< The rows of the whole that lie above it.
 };
 
 /// For a muxer to write: Spherical Video v2 in MP4, the projection in Matroska.

@@ -54,7 +54,7 @@ class StillWriter final : public HostWriter {
       add_png_colour(bytes, *codec_);
     }
     if (options().sphere_degrees && type_ != StillType::exr) {
-      bytes = with_gpano(bytes, {options().size, *options().sphere_degrees});
+      bytes = with_gpano(bytes, {options().size, *options().sphere_degrees, options().sphere_rise});
     }
     if (files_.size() == stored_) add_file();
     files_.back().write(bytes);

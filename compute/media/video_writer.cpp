@@ -46,7 +46,7 @@ class VideoWriter final : public HostWriter {
     // Apple's players take HEVC only under this name.
     if (codec == Codec::hevc && container_ != Container::matroska)
       video.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
-    if (given.sphere_degrees) sphere_.emplace(given.size, *given.sphere_degrees);
+    if (given.sphere_degrees) sphere_.emplace(given.size, *given.sphere_degrees, given.sphere_rise);
     if (sphere_ && container_ != Container::mov) add_sphere_side_data(video, *sphere_);
     if (given.sound) {
       sound_.emplace(*given.sound, sound_codec(container_, codec), given.path);

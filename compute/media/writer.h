@@ -51,6 +51,7 @@ struct WriterOptions {
   ImageFormat footage{.pixels = PixelFormat::yuv420p};
   /// Of an equirectangular picture's width. It adds the 360° tags.
   std::optional<double> sphere_degrees;
+  double sphere_rise = 0;           ///< As Output::rise.
   std::optional<SoundTrack> sound;  ///< Only videos use it.
   std::int64_t first_number = 0;    ///< Of a sequence's files.
   std::int64_t frame_count = 0;     ///< If known, a sequence's existing files are refused at the start.

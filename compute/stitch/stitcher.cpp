@@ -39,6 +39,7 @@ struct Stitcher::State {
 
   std::shared_ptr<Device> device;
   Planner planner;
+  kernels::Plan plan;
   RecentGreys greys;
   ParallaxCorrector parallax;
   Multiband multiband;
@@ -82,7 +83,7 @@ void Stitcher::State::stitch(const Project& project, const Output& output, Ratio
     const glm::vec2 origin = chroma_origin(format.pixels, format.colour);
     cell_origin = {origin.x, origin.y};
   }
-  kernels::Plan plan = planner.update(*queue, project, output, time, participants, cell_origin);
+  plan = planner.update(*queue, project, output, time, participants, cell_origin);
   kernels::OffsetMaps displacements;
   if (project.parallax.corrected && participants.size() > 1) {
     greys.add(*queue, project, time, frames, sources);
@@ -166,6 +167,10 @@ void Stitcher::forget() {
 
 int frames_to_remember(const Project& project) {
   return project.parallax.corrected ? kernels::kPastFrames : 0;
+}
+
+const kernels::Plan& Stitcher::plan() const {
+  return state_->plan;
 }
 
 Queue& Stitcher::queue() {

@@ -9,6 +9,10 @@
 
 namespace seamline {
 
+namespace kernels {
+struct Plan;
+}
+
 /// Six writable cudaSurfaceObject_t over square RGBA faces, in OpenGL's order.
 struct CubeSurfaces {
   std::array<std::uint64_t, 6> faces{};
@@ -54,6 +58,8 @@ class Stitcher {
   void forget();
 
   [[nodiscard]] Queue& queue();
+  /// The last stitch's, for a later pass that needs to know which pixels a camera covers.
+  [[nodiscard]] const kernels::Plan& plan() const;
 
  private:
   struct State;

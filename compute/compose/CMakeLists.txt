@@ -1,0 +1,3 @@
+seamline_library(compose
+  SOURCES composer.cpp
+  PUBLIC seamline_media seamline_stitch)
