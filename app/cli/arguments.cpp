@@ -39,6 +39,7 @@ void Arguments::apply_to(Project& project) const {
   if (reshaped) {
     view.projection = *projection;
     view.fov_degrees = default_fov_degrees(*projection);
+    view.rise = 0;
   }
   if (fov_degrees) view.fov_degrees = *fov_degrees;
   if (size) view.size = *size;

@@ -34,7 +34,7 @@ void report_trouble(const Arguments& arguments, Console& console) {
     const std::int64_t frame = first + moment.frame;
     const Rational time = timeline.time_of(frame);
     const glm::dvec3 ray =
-        rotation_of(project.horizon, time) * glm::dvec3(seam.direction.x, seam.direction.y, seam.direction.z);
+        panorama_from_rig(project, time) * glm::dvec3(seam.direction.x, seam.direction.y, seam.direction.z);
     const double yaw = glm::degrees(std::atan2(ray.x, ray.z));
     const double pitch = glm::degrees(std::atan2(-ray.y, std::hypot(ray.x, ray.z)));
     moments.emplace_back(Report::Fields{{"frame", frame},

@@ -51,7 +51,8 @@ Project camera_alone(const Project& project, int camera) {
                 .cameras = {project.cameras[camera]},
                 .horizon = project.horizon,
                 .stitch_distance_metres = project.stitch_distance_metres,
-                .blend = Blend::hard};
+                .blend = Blend::hard,
+                .stabilisation = project.stabilisation};
   Camera& bare = alone.cameras.front();
   bare.enabled = true;
   bare.masks.clear();

@@ -1,5 +1,6 @@
 seamline_library(jobs
-  SOURCES export.cpp export_run.cpp feed.cpp footage.cpp input_guard.cpp marks.cpp new_project.cpp presets.cpp rig.cpp
+  SOURCES crop_job.cpp framing.cpp
+    export.cpp export_run.cpp feed.cpp footage.cpp input_guard.cpp marks.cpp new_project.cpp presets.cpp rig.cpp
     sound.cpp stage.cpp timeline.cpp
   PUBLIC seamline_compose seamline_device seamline_media seamline_project seamline_stitch)
 target_sources(seamline_jobs PRIVATE preset_library.cpp template.cpp)

@@ -118,7 +118,14 @@ Calibration calibrate(const std::shared_ptr<Device>& device, const Project& proj
     progress.step(kReadingSteps + (kSteps - kReadingSteps) * done / total, kSteps);
   };
   on_step(0, 1);
-  return calibrate_shots(project, shots, job.options, {progress.stop, on_step, progress.on_note});
+  Calibration found =
+      calibrate_shots(project, shots, job.options, {progress.stop, on_step, progress.on_note});
+  // The motion was measured in a frame of the rig that is now gone.
+  if (found.report.searched && project.stabilisation.motion != Orientation{}) {
+    found.project.stabilisation = {};
+    found.report.warnings.emplace_back("the cameras were placed afresh; stabilise again");
+  }
+  return found;
 }
 
 std::optional<ControlPoint> refine_control_point(const std::shared_ptr<Device>& device,

@@ -39,7 +39,7 @@ std::vector<layout::Upright> look_up(const std::shared_ptr<Device>& device, Proj
                                      const layout::Stance& stance, std::optional<Rational> only_time,
                                      const Progress& progress) {
   constexpr std::int64_t kFrames = 3;
-  // In the rig's frame, and with soft seams, since hard ones would pass for upright edges.
+  // In the rig's frame as stabilisation leaves it, and with soft seams: hard ones pass for upright edges.
   project.horizon = {};
   project.blend = Blend::feather;
   project.feather_degrees = Project().feather_degrees;

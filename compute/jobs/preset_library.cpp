@@ -72,6 +72,7 @@ void apply_preset(Project& project, std::string_view name) {
   if (is_own(name)) return apply_template(project, open_project(file_of(name)).project);
   replace_cameras(project, preset_cameras(name, source_sizes(project)));
   project.horizon = {};
+  project.stabilisation = {};
   project.output.size = detail_size(project, project.output);
 }
 

@@ -102,6 +102,7 @@ void apply_lens(Project& project, Camera model) {
 void apply_template(Project& project, const Project& model) {
   replace_cameras(project, cameras_for(project, model));
   project.horizon = at_start(model.horizon);
+  project.stabilisation = {};
   project.stitch_distance_metres = model.stitch_distance_metres.at(0);
   project.blend = model.blend;
   project.feather_degrees = model.feather_degrees;

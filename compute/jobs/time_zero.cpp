@@ -25,7 +25,8 @@ bool changes(const Camera& camera) {
 bool has_timed_values(const Project& project) {
   return project.seams.keys.size() > 1 || !project.control_points.empty() ||
          project.sound.choice == SoundChoice::file || turns(project.horizon) || turns(project.output.view) ||
-         has_keys(project.stitch_distance_metres, project.output.fov_degrees) ||
+         turns(project.reframe.view) || turns(project.stabilisation.motion) ||
+         has_keys(project.stitch_distance_metres, project.output.fov_degrees, project.reframe.fov_degrees) ||
          std::ranges::any_of(project.cameras, changes);
 }
 

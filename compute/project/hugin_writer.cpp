@@ -33,10 +33,15 @@ Output panorama_of(const Project& project, std::vector<std::string>& notes) {
   return output;
 }
 
+/// Hugin's horizon halves its canvas, so a picture that rises is a crop of a taller one.
 std::string panorama_line(const Output& output, Rational time) {
-  return fmt::format("p f{} w{} h{}{} E0 R0 n\"TIFF_m c:LZW r:CROP\"\nm i0\n",
+  const auto [width, height] = output.size;
+  const auto rise = static_cast<int>(std::lround(output.rise * height));
+  const int top = std::abs(rise) - rise;
+  const std::string crop = rise == 0 ? "" : fmt::format(" S0,{},{},{}", width, top, top + height);
+  return fmt::format("p f{} w{} h{}{}{} E0 R0 n\"TIFF_m c:LZW r:CROP\"\nm i0\n",
                      std::ranges::find(hugin::kProjections, output.projection) - hugin::kProjections.begin(),
-                     output.size.width, output.size.height, words({{"v", output.fov_degrees.at(time)}}));
+                     width, height + 2 * std::abs(rise), words({{"v", output.fov_degrees.at(time)}}), crop);
 }
 
 std::string geometry_words(const Camera& camera, const hugin::FittedLens& fit,
@@ -161,7 +166,8 @@ void note_omissions(const Project& project, Rational time, std::vector<std::stri
   if (project.stitch_distance_metres.at(time) > 0 &&
       any_camera([](const Camera& camera) { return camera.position_metres != Vector{}; }))
     omitted.emplace_back("the cameras' positions, so Hugin stitches at infinity");
-  if (has_keys(project.horizon) || has_keys(project.output.view) || any_camera(changes))
+  if (has_keys(project.horizon) || has_keys(project.stabilisation.correction) ||
+      has_keys(project.output.view) || any_camera(changes))
     omitted.emplace_back("changes over time");
   if (std::ranges::any_of(project.sources, [](const Source& source) { return source.offset_seconds != 0; }))
     omitted.emplace_back("time offsets");
@@ -175,7 +181,7 @@ HuginScript write_hugin(const Project& project, Rational time, const ProjectFold
   HuginScript script;
   const Output output = panorama_of(project, script.notes);
   const glm::dmat3 view_from_rig =
-      glm::transpose(rotation_of(output.view, time)) * rotation_of(project.horizon, time);
+      glm::transpose(rotation_of(output.view, time)) * panorama_from_rig(project, time);
   std::string& text = script.text;
   text = "# hugin project file\n#hugin_ptoversion 2\n" + panorama_line(output, time) + "\n# image lines\n";
   std::string variables;

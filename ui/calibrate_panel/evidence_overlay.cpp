@@ -99,7 +99,7 @@ void EvidenceOverlay::paint(QPainter& painter, const Stage& stage) {
 void EvidenceOverlay::paint_bare(QPainter& painter, const Stage& stage) const {
   constexpr int kBlock = 5;
   const QSize size(static_cast<int>(stage.view.size().x), static_cast<int>(stage.view.size().y));
-  const glm::dmat3 horizon = rotation_of(stage.project.horizon, stage.time);
+  const glm::dmat3 horizon = panorama_from_rig(stage.project, stage.time);
   QImage blocks(size / kBlock + QSize(1, 1), QImage::Format_Alpha8);
   for (int y = 0; y < blocks.height(); ++y) {
     uchar* row = blocks.scanLine(y);
@@ -121,7 +121,7 @@ void EvidenceOverlay::paint_bare(QPainter& painter, const Stage& stage) const {
 
 void EvidenceOverlay::paint_points(QPainter& painter, const Stage& stage) const {
   const Project& project = *judged_;
-  const glm::dmat3 horizon = rotation_of(project.horizon, stage.time);
+  const glm::dmat3 horizon = panorama_from_rig(project, stage.time);
   const Box screen{{}, stage.view.size()};
   const double radius = stage.view.mode() == ViewMode::look_around ? 3 : 2;
   const auto draw = [&](std::optional<glm::dvec2> place, std::size_t point) {

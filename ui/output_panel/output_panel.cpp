@@ -30,11 +30,18 @@ Size resized(const Project& project, int width) {
   return with_width(with_width(natural, size.width) == size ? natural : size, width);
 }
 
+/// A panorama that was cropped above or below keeps its shape.
+Size footage_size(const Project& project) {
+  const Size natural = detail_size(project, project.output);
+  return project.output.rise == 0 ? natural : with_width(project.output.size, natural.width);
+}
+
 void set_projection(Project& project, Projection projection) {
   Output& output = project.output;
   if (projection == output.projection) return;
   output.projection = projection;
   output.fov_degrees = default_fov_degrees(projection);
+  output.rise = 0;
   output.size = detail_size(project, output);
 }
 
@@ -90,6 +97,13 @@ void OutputPanel::add_projection(QWidget* monitor) {
   });
   add_orientation(
       section, tr("the exported view"), [](auto& project) -> auto& { return project.output.view; });
+  show_when(add_slider(
+                section,
+                {tr("Rise"), tr("Shows what lies higher without tilting the view, as a shift lens does."),
+                 "%", -100, 100, 1, 0.1},
+                [](const Project& project) { return 100 * project.output.rise; },
+                [](Project& project, double percent) { project.output.rise = percent / 100; }),
+            [](const Project& project) { return !is_cube(project.output.projection); });
 }
 
 void OutputPanel::add_picture() {
@@ -106,13 +120,13 @@ void OutputPanel::add_size(Section* section) {
   add_choice(
       section, tr("Resolution"), tr("The first keeps all the detail that the cameras recorded."), names,
       [](const Project& project) {
-        if (project.output.size == detail_size(project, project.output)) return 0;
+        if (project.output.size == footage_size(project)) return 0;
         const auto* found = std::ranges::find(kWidths, project.output.size.width);
         return found == kWidths.end() ? -1 : 1 + static_cast<int>(found - kWidths.begin());
       },
       [](Project& project, int index) {
         Output& output = project.output;
-        output.size = index == 0 ? detail_size(project, output) : resized(project, kWidths.at(index - 1));
+        output.size = index == 0 ? footage_size(project) : resized(project, kWidths.at(index - 1));
       })
       ->setPlaceholderText(tr("Custom"));
 

@@ -41,7 +41,7 @@ QImage overlap_shade(const Project& project, Rational time, int camera, int othe
 
 int upright_turns(const Project& project, Rational time, int camera) {
   const glm::dmat3 pose =
-      rotation_of(project.horizon, time) * rotation_of(project.cameras[camera].orientation, time);
+      panorama_from_rig(project, time) * rotation_of(project.cameras[camera].orientation, time);
   const glm::dvec3 down = glm::dvec3(0, 1, 0) * pose;
   return static_cast<int>(std::lround(std::atan2(down.x, down.y) / (kernels::kPi / 2)));
 }

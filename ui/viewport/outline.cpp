@@ -16,7 +16,7 @@ constexpr int kRimPoints = 192;
 class Sight {
  public:
   Sight(const Project& project, int camera, Rational time)
-      : geometry_(camera_geometry(project, camera, time)), horizon_(rotation_of(project.horizon, time)) {}
+      : geometry_(camera_geometry(project, camera, time)), horizon_(panorama_from_rig(project, time)) {}
 
   [[nodiscard]] std::optional<glm::dvec3> ray(glm::dvec2 place) const {
     const auto direction = unproject(geometry_, {place.x - 0.5, place.y - 0.5});
@@ -121,7 +121,8 @@ std::vector<Outline> outlines_of(const Project& project, Rational time) {
 }
 
 bool outlines_move(const Project& project) {
-  return has_keys(project.horizon) || !project.stitch_distance_metres.keys().empty() ||
+  return has_keys(project.horizon) || has_keys(project.stabilisation.correction) ||
+         !project.stitch_distance_metres.keys().empty() ||
          std::ranges::any_of(project.cameras, has_keys, &Camera::orientation);
 }
 

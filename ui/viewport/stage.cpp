@@ -35,7 +35,7 @@ QString phrase(const char* text) {
 std::optional<glm::dvec3> Stage::direction_at(glm::dvec2 point) const {
   const auto ray = view.ray_at(point);
   if (!ray) return std::nullopt;
-  return glm::normalize(*ray) * rotation_of(project.horizon, time);
+  return glm::normalize(*ray) * panorama_from_rig(project, time);
 }
 
 Box Stage::picture_of(int camera) const {
@@ -53,8 +53,7 @@ Box Stage::crop_of(int camera) const {
 
 std::optional<glm::dvec2> Stage::point_of(const Vector& direction) const {
   if (view.mode() == ViewMode::sources) return std::nullopt;
-  return view.point_of(rotation_of(project.horizon, time) *
-                       glm::dvec3(direction.x, direction.y, direction.z));
+  return view.point_of(panorama_from_rig(project, time) * glm::dvec3(direction.x, direction.y, direction.z));
 }
 
 std::optional<glm::dvec2> Stage::point_of(int camera, Point pixel) const {

@@ -339,7 +339,7 @@ const ViewCamera& Viewport::view() const {
 void Viewport::look_towards(const Vector& direction, std::optional<double> fov_degrees) {
   glm::dvec3 ray(direction.x, direction.y, direction.z);
   if (const auto& project = state_->preview.project())
-    ray = rotation_of(project->horizon, state_->preview.time()) * ray;
+    ray = panorama_from_rig(*project, state_->preview.time()) * ray;
   const glm::dvec2 bearing = glm::degrees(bearing_of(ray));
   set_mode(ViewMode::look_around);
   if (fov_degrees) state_->view.set_field(*fov_degrees);

@@ -31,7 +31,10 @@ bool takes_part(const Subject& subject, int camera) {
 /// Its one camera has an equirectangular picture of the rig's sphere.
 Project sphere_project(const Project& project, Size size) {
   const Lens lens{.model = LensModel::equirectangular, .focal_pixels = size.width / (2 * kernels::kPi)};
-  return {.sources = {Source()}, .cameras = {{.size = size, .lens = lens}}, .horizon = project.horizon};
+  return {.sources = {Source()},
+          .cameras = {{.size = size, .lens = lens}},
+          .horizon = project.horizon,
+          .stabilisation = project.stabilisation};
 }
 
 }  // namespace
@@ -45,6 +48,7 @@ Moment moment_of(const Picture& picture, std::span<const Image> frames) {
     }
   };
   add(project.horizon);
+  add(project.stabilisation.correction);
   for (const Camera& camera : project.cameras) {
     add(camera.orientation);
     values.push_back(frames[camera.source] ? 1 : 0);

@@ -104,6 +104,7 @@ Image Surface::stitch(StitchLine& line, const Project& project, Rational time,
   }
   Project level = project;
   level.horizon = {};
+  level.stabilisation = {};
   const Image cube = line.stitch(level, cube_output(kSheetFace, Sampling::bilinear), time, frames);
   Image sheet = blank();
   each_pixel(sheet, [&](Word& pixel, std::size_t i) {

@@ -49,6 +49,7 @@ std::vector<Blended> BlendWeights::at(const Project& project, Rational time, con
   const int cameras = static_cast<int>(project.cameras.size());
   Project flat = weighing_project(project);
   flat.horizon = {};
+  flat.stabilisation = {};
   const Output output{.size = {grid.width, grid.height}, .sampling = Sampling::bilinear};
   const Image target = Image::allocate(device_, {output.size, PixelFormat::rgba});
   std::vector<Blended> weights(grid.points());
