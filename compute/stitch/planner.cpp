@@ -68,7 +68,7 @@ const kernels::Plan& Planner::update(Queue& queue, const Project& project, const
       matte.uploaded = false;
       key_.reset();
     }
-    key.rig.sharing.matted |= !matte.maker.words().empty();
+    key.rig.sharing.matted |= !matte.maker.words().empty() || participant.health < 1;
   }
   if (key == key_) return plan_;
   if (!key_ || key.rig != key_->rig) ++rig_revision_;
@@ -123,7 +123,8 @@ void Planner::describe_cameras(Queue& queue, const Project& project, Rational ti
                                    .height = camera.size.height,
                                    .vignetting = vignetting_of(camera, participant.gamma),
                                    .density = {participant.density[0], participant.density[1]},
-                                   .top_level = participant.top_level};
+                                   .top_level = participant.top_level,
+                                   .health = participant.health};
     if (!planned.geometry.planar) {
       // The margin is for tangential distortion, which can bulge a side past its corners.
       constexpr double kMargin = 0.02;

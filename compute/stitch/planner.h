@@ -17,6 +17,7 @@ struct Participant {
   std::array<kernels::Vec2<float>, 2> density;
   int top_level = 0;
   double gamma = 0;  ///< From the blended signal to linear light.
+  float health = 1;
   bool operator==(const Participant&) const = default;
 };
 

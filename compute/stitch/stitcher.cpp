@@ -44,6 +44,7 @@ struct Stitcher::State {
   ParallaxCorrector parallax;
   Multiband multiband;
   std::vector<SampledSource> sources;
+  std::vector<float> health;
   ImagePool staging;
   ResponseTables responses;
   Buffer<kernels::Shading> shadings;
@@ -68,7 +69,8 @@ std::vector<Participant> Stitcher::State::take_frames(const Project& project, st
     participants.push_back({i,
                             {source.density(0, camera.size), source.density(1, camera.size)},
                             source.top_level(),
-                            gamma_of(camera.correction, format.colour.transfer)});
+                            gamma_of(camera.correction, format.colour.transfer),
+                            camera.source < std::ssize(health) ? health[camera.source] : 1});
   }
   return participants;
 }
@@ -159,6 +161,10 @@ void Stitcher::remember(const Project& project, Rational time, std::span<const I
           .size() > 1)
     state_->greys.add(queue(), project, time, frames, state_->sources);
   for (SampledSource& source : state_->sources) source.release();
+}
+
+void Stitcher::set_health(std::span<const float> health) {
+  state_->health.assign(health.begin(), health.end());
 }
 
 void Stitcher::forget() {

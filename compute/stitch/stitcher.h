@@ -50,6 +50,10 @@ class Stitcher {
   void stitch(const Project& project, Sampling sampling, Rational time, std::span<const Image> frames,
               const CubeSurfaces& target);
 
+  /// From 0 to 1 for each source, until the next call; empty if all is well. The cameras of a source at 0
+  /// show only where no healthy camera can, and values between cross-fade.
+  void set_health(std::span<const float> health);
+
   /// Parallax correction is steadied by the frames that were last stitched or remembered before its time. So
   /// after a seek, forget() and then remember frames_to_remember() frames, in order, to get exactly what
   /// playing up to there gives. `target` is the format that will be stitched.

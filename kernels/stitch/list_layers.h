@@ -17,6 +17,7 @@ struct ListLayers : ItemKernel {
     float scores[9];
     float slack;  ///< How far a pixel's score can be from that of its nearest node.
     bool claims;  ///< An include mask is near.
+    bool ailing;
     MatteBits matte;
 
     /// Its score is above `margin` at some pixel, perhaps; or at all of them, for certain.
@@ -109,9 +110,9 @@ struct ListLayers : ItemKernel {
       const MatteBits bits = candidate.matte;
       if (!candidate.covers(0, false)) continue;
       if (!sharing.seamed) {
-        if (bits.any != 0) return kNone;
+        if (bits.any != 0 || candidate.ailing) return kNone;
       } else if (owner == kNone && (bits.all & kMaskBits) == kMaskBits && (bits.any & kExcludedBits) == 0 &&
-                 candidate.covers(sharing.rim(), true)) {
+                 !candidate.ailing && candidate.covers(sharing.rim(), true)) {
         owner = i;
       } else if (candidate.claims || (bits.any & (kMaskBits | kIncludedBits)) != 0) {
         return kNone;
@@ -197,6 +198,7 @@ struct ListLayers : ItemKernel {
       for (float& score : candidate.scores) score = far_off ? -1e30F : 0;
     }
     candidate.claims = claim + candidate.slack > -plan.rig.sharing.feather / 2;
+    candidate.ailing = camera.health < 1;
     const Box box = footprint(layer);
     candidate.matte = smooth || camera.matte.words == nullptr ? camera.matte.bits_between(box.low, box.high)
                                                               : MatteBits{~0U, 0};

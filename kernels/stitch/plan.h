@@ -83,6 +83,7 @@ struct PlannedCamera {
   /// Samples per pixel of the picture: for the first plane, and for the other two.
   Vec2<float> density[2];
   int top_level = 0;
+  float health = 1;  ///< At 0 it shows only where no healthy camera can.
 };
 
 /// The cameras, and how they share the sphere. None of it depends on the output.
@@ -97,6 +98,7 @@ struct Rig {
                                                const Float& y) const {
     Bid<Float> own;
     own.standing = standing(camera.region, masks, x, y);
+    own.health = camera.health;
     if constexpr (Rule::kReadsMattes) camera.matte.sample(x, y, own.matte);
     return own;
   }

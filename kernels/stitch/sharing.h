@@ -9,7 +9,7 @@ namespace seamline::kernels {
 
 struct Sharing {
   float feather = kHardFeather;  ///< In radians, for default seams and polygons.
-  int matted = 0;                ///< Some camera has a matte.
+  int matted = 0;                ///< Some camera has a matte, or poor health.
   int seamed = 0;                ///< The mattes' masks give the seams.
   float fade = 0;                ///< From kMaskFrom to kMaskTo.
   /// A mask this far under the heaviest has no weight. Small values sharpen the masks' feather.
@@ -24,6 +24,7 @@ template <class Float>
 struct Bid {
   Standing<Float> standing;
   Float matte[4];
+  float health;
 };
 
 /// For cameras without mattes: coverage.h alone.
@@ -48,14 +49,15 @@ struct PlainRule {
 
 /// Each camera starts with its mask's share, or its default one. It gives that up where it is excluded or
 /// meets its rim. What is given up, or belonged to a missing camera, goes to the best that remains, so there
-/// is a hole only where every camera is excluded. Included places then override it all.
+/// is a hole only where every camera is excluded. Included places then override it all. A camera in poor
+/// health gives up its share only as far as a healthy one covers the point.
 template <class Float>
 struct MatteRule {
   static constexpr int kRounds = 2;
   static constexpr bool kReadsMattes = true;
 
   SEAMLINE_INLINE void start() {
-    best_claim_ = best_standby_ = all_standby_ = 0.0F;
+    best_claim_ = best_standby_ = all_standby_ = relief_ = 0.0F;
     for (End& end : ends_) end = {0.0F, 0.0F, 0.0F, 0.0F};
   }
 
@@ -64,6 +66,7 @@ struct MatteRule {
     if (round == 0) {
       best_claim_ = greater(best_claim_, own.claim);
       best_standby_ = greater(best_standby_, own.standby);
+      relief_ = greater(relief_, own.relief);
     } else {
       all_standby_ = all_standby_ + default_weight(own.standby, best_standby_, sharing.feather);
     }
@@ -77,7 +80,7 @@ struct MatteRule {
       } else {
         const Float share = end.share(sharing, own.masks[e]);
         end.shares = end.shares + share;
-        end.kept = end.kept + share * own.keeps;
+        end.kept = end.kept + share * kept_by(own, bid);
       }
     }
   }
@@ -94,7 +97,7 @@ struct MatteRule {
       const Float whole = sharing.seamed ? lesser(end.present * 2.0F, Float(1.0F)) : Float(1.0F);
       const Float part =
           whole * (e == 0 ? 1 - sharing.fade : sharing.fade) / greater(end.shares, Float(1e-9F));
-      weight = weight + end.share(sharing, own.masks[e]) * own.keeps * part;
+      weight = weight + end.share(sharing, own.masks[e]) * kept_by(own, bid) * part;
       lost = lost - end.kept * part;
     }
     const Float standby =
@@ -106,6 +109,7 @@ struct MatteRule {
   struct Terms {
     Float masks[2];  ///< Without seams, the score stands in.
     Float keeps, claim;
+    Float relief;   ///< How far it can stand in for a camera in poor health.
     Float standby;  ///< Its score for what others give up. It plunges once this camera gives up any.
 
     SEAMLINE_INLINE Terms(const Sharing& sharing, const Bid<Float>& bid) {
@@ -115,12 +119,18 @@ struct MatteRule {
       for (int e = 0; e < 2; ++e)
         masks[e] = sharing.seamed ? choose(score > 0.0F, bid.matte[e], Float(0.0F)) : score;
       keeps = sharing.seamed ? allowed * inside : allowed;
-      claim = greater(claim_strength(bid.standing, sharing.feather), bid.matte[kIncluded] * inside) * allowed;
+      claim = greater(claim_strength(bid.standing, sharing.feather), bid.matte[kIncluded] * inside) *
+              allowed * bid.health;
+      relief = inside * allowed * bid.health;
       Float power = allowed;
       for (int i = 0; i < 5; ++i) power = greater(power * power, Float(1e-9F));
-      standby = score * allowed * (power + 1e-3F);
+      standby = score * allowed * (power + 1e-3F) * (bid.health < 1 ? 1e-3F : 1.0F);
     }
   };
+
+  [[nodiscard]] SEAMLINE_INLINE Float kept_by(const Terms& own, const Bid<Float>& bid) const {
+    return own.keeps * (1.0F - relief_ * (1 - bid.health));
+  }
 
   /// One end of a cross-fade.
   struct End {
@@ -132,7 +142,7 @@ struct MatteRule {
     }
   };
 
-  Float best_claim_, best_standby_, all_standby_;
+  Float best_claim_, best_standby_, all_standby_, relief_;
   End ends_[2];
 };
 
