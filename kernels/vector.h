@@ -67,6 +67,11 @@ SEAMLINE_INLINE T dot(const Vec3<T>& a, const Vec3<T>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+template <class T>
+SEAMLINE_INLINE Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 template <class Vec>
 SEAMLINE_INLINE auto length(const Vec& a) {
   using std::sqrt;

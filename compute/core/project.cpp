@@ -247,6 +247,7 @@ void check_live(const Checker& check, const LiveSettings& live) {
 
 void check_stabilisation(const Checker& check, const Stabilisation& stabilisation) {
   check.within(stabilisation.smoothing_seconds, 0.01, 60, "the smoothing");
+  check.within(length(stabilisation.up), 1e-6, kFar, "the length of up");
   check.orientation(stabilisation.motion);
   check.orientation(stabilisation.correction);
 }

@@ -231,7 +231,8 @@ struct Stabilisation {
   double smoothing_seconds = 1;
   bool lock_horizon = false;
   MotionOrigin origin = MotionOrigin::picture;
-  Orientation motion;      ///< Of the rig in the world, as measured.
+  Vector up{0, -1, 0};     ///< In the rig's frame: where a locked horizon keeps the world's up.
+  Orientation motion;      ///< Of the rig in a level world, as measured.
   Orientation correction;  ///< Turns the rig before the horizon does.
   bool operator==(const Stabilisation&) const = default;
 };

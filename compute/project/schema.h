@@ -289,6 +289,7 @@ void fields(Io& io, Stabilisation& stabilisation) {
   io("smoothing_seconds", stabilisation.smoothing_seconds);
   io("lock_horizon", stabilisation.lock_horizon);
   io("origin", stabilisation.origin);
+  io("up", stabilisation.up);
   io("motion", stabilisation.motion);
   io("correction", stabilisation.correction);
 }

@@ -30,10 +30,6 @@ struct ProbeKernel : ItemKernel {
   int count = 0;
 };
 
-SEAMLINE_INLINE Vec3<float> cross(const Vec3<float>& a, const Vec3<float>& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 /// Probes lie on the faces of a cube, and an item is a square block of them.
 struct FindSeams : ItemKernel {
   static constexpr int kBatchWidth = 48;

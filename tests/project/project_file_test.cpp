@@ -108,7 +108,7 @@ Project golden_project_3(const fs::path& folder) {
                   true,
                   true};
   const Curve turn({{0, 1}, {{1, 30}, -2}});
-  project.stabilisation = {Steadying::smooth, 0.5, true, MotionOrigin::gyro, {turn, 2.0, 3.0},
+  project.stabilisation = {Steadying::smooth, 0.5, true, MotionOrigin::gyro, {0.6, -0.8, 0}, {turn, 2.0, 3.0},
                            {4.0, turn, 6.0}};
   project.reframe = {
       .size = {1080, 1920}, .projection = Projection::reframe, .view = {turn}, .fov_degrees = 250.0};

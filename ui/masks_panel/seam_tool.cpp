@@ -14,11 +14,6 @@ namespace {
 
 constexpr double kDegree = kernels::kPi / 180;
 
-Vector cross(const Vector& a, const Vector& b) {
-  const glm::dvec3 product = glm::cross(glm::dvec3(a.x, a.y, a.z), glm::dvec3(b.x, b.y, b.z));
-  return {product.x, product.y, product.z};
-}
-
 /// From a unit vector along a great circle, by a tangent as long as the way.
 Vector travel(const Vector& from, const Vector& step) {
   const double angle = length(step);
