@@ -100,6 +100,7 @@ bool ViewCamera::is_flat() const {
 
 glm::dvec2 ViewCamera::extent() const {
   if (mode_ == ViewMode::equirect) return {2 * kPi, kPi};
+  if (mode_ == ViewMode::reframe) return glm::dvec2(frame_.width, frame_.height) * frame_.scale.x;
   return mode_ == ViewMode::cube_cross ? glm::dvec2(8, 6) : sheet_extent_;
 }
 
@@ -111,6 +112,10 @@ double ViewCamera::scale() const {
 
 double ViewCamera::pixels_per_radian() const {
   return scale();
+}
+
+double ViewCamera::curvature() const {
+  return mode_ == ViewMode::reframe ? frame_.curvature : mode_ == ViewMode::little_planet ? 1 : 0;
 }
 
 glm::dvec2 ViewCamera::yaw_pitch_degrees() const {
@@ -168,6 +173,7 @@ void ViewCamera::drag(glm::dvec2 from, glm::dvec2 to) {
 }
 
 void ViewCamera::zoom(double factor, glm::dvec2 point) {
+  if (mode_ == ViewMode::reframe) return;
   const glm::dvec2 place = on_plane(point);
   pose().zoom = std::clamp(pose().zoom * factor, is_flat() ? 1 : 0.4, kMostZoom);
   if (mode_ != ViewMode::little_planet) drag(on_screen(place), point);
@@ -199,6 +205,12 @@ glm::dvec3 ViewCamera::ray_in(int panel, glm::dvec2 point) const {
       return {std::cos(p.y) * std::sin(p.x), std::sin(p.y), std::cos(p.y) * std::cos(p.x)};
     case ViewMode::cube_cross:
       return turned_to(kCross.at(panel).yaw_pitch) * glm::dvec3(p - kCross.at(panel).centre, 1);
+    case ViewMode::reframe: {
+      const glm::dvec2 pixel = p / frame_.scale.x + glm::dvec2(frame_.width - 1, frame_.height - 1) / 2.0;
+      kernels::Vec3<double> ray;
+      view_direction(frame_, {pixel.x, pixel.y}, ray);
+      return {ray.x, ray.y, ray.z};
+    }
     case ViewMode::sources: break;
   }
   return {p, 1};
@@ -222,10 +234,16 @@ std::optional<glm::dvec2> ViewCamera::point_of(const glm::dvec3& ray) const {
     const glm::dvec3 local = in(face);
     return on_screen(face.centre + glm::dvec2(local) / local.z);
   }
-  const glm::dvec3 local = glm::normalize(ray) * rotation();
-  const double depth = mode_ == ViewMode::look_around ? local.z : (1 + local.z) / 2;
+  glm::dvec3 local = glm::normalize(ray) * rotation();
+  glm::dvec2 shift(0);
+  if (mode_ == ViewMode::reframe) {
+    const auto turned = transposed(frame_.rig_from_view) * kernels::Vec3<double>{ray.x, ray.y, ray.z};
+    local = glm::normalize(glm::dvec3(turned.x, turned.y, turned.z));
+    shift.y = frame_.rise_pixels * frame_.scale.y;
+  }
+  const double depth = (curvature() + local.z) / (1 + curvature());
   if (depth < 1e-3) return std::nullopt;
-  return on_screen(glm::dvec2(local) / depth);
+  return on_screen(glm::dvec2(local) / depth + shift);
 }
 
 }  // namespace seamline

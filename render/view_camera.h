@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compute/core/image.h"
+#include "kernels/projection.h"
 #include "render/view_mode.h"
 
 namespace seamline {
@@ -37,6 +38,10 @@ class ViewCamera {
   /// Lays out the source view. An empty size leaves the source out.
   void set_sources(std::span<const Size> sizes);
 
+  /// What the reframe view shows, with the panorama's frame for the rig's. That view has no pan or zoom.
+  void set_frame(const kernels::View<double>& frame) { frame_ = frame; }
+  [[nodiscard]] const kernels::View<double>& frame() const { return frame_; }
+
   /// Moves the picture so that what was at `from` comes to `to`.
   void drag(glm::dvec2 from, glm::dvec2 to);
   /// Magnifies, keeping what is at `point` in place. The little planet stays centred.
@@ -54,6 +59,9 @@ class ViewCamera {
   [[nodiscard]] std::optional<glm::dvec2> point_of(const glm::dvec3& ray) const;
   /// In the middle of the view, where it is least.
   [[nodiscard]] double pixels_per_radian() const;
+
+  /// How far the view bends, from 0 if it is flat to 1 for a little planet.
+  [[nodiscard]] double curvature() const;
 
   /// The parts of the screen, or beyond it, that hold pictures: the cube's faces, a box for each source, or
   /// just one.
@@ -84,7 +92,9 @@ class ViewCamera {
 
   ViewMode mode_ = ViewMode::look_around;
   glm::dvec2 size_{640, 360};
-  std::array<Pose, 5> poses_;
+  std::array<Pose, 6> poses_;
+  kernels::View<double> frame_{
+      kernels::Projection::reframe, 16, 9, {0.125, 0.125}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   std::vector<Size> source_sizes_;
   std::vector<Box> cells_;  ///< On the plane.
   glm::dvec2 sheet_extent_{1, 1};

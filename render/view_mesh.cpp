@@ -9,7 +9,8 @@ namespace seamline {
 
 ViewMesh mesh_of(const ViewCamera& view, double pixel_ratio) {
   // A chord errs by the square of its length, over the pixels per radian. The other views are linear.
-  const bool curved = view.mode() == ViewMode::equirect || view.mode() == ViewMode::little_planet;
+  const bool curved = view.mode() == ViewMode::equirect || view.mode() == ViewMode::little_planet ||
+                      view.mode() == ViewMode::reframe;
   const double cell_pixels = std::sqrt(0.7 * view.pixels_per_radian() / pixel_ratio);
 
   ViewMesh mesh;

@@ -2,6 +2,7 @@
 
 namespace seamline {
 
-enum class ViewMode { look_around, equirect, cube_cross, little_planet, sources };
+/// `reframe` shows the finished frame of the project's virtual camera.
+enum class ViewMode { look_around, equirect, cube_cross, little_planet, reframe, sources };
 
 }  // namespace seamline

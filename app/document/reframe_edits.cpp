@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+
+#include "app/document/parameters.h"
 
 namespace seamline {
 namespace {
-
-auto curves_of(auto& camera) {
-  return std::array{&camera.view.yaw_degrees, &camera.view.pitch_degrees, &camera.view.roll_degrees,
-                    &camera.fov_degrees};
-}
 
 /// Whole turns that bring `degrees` nearest to `to`.
 double turns_between(double degrees, double to) {
@@ -30,51 +26,27 @@ void set_angle(Curve& curve, Rational time, double degrees) {
 
 }  // namespace
 
-Aim aim_of(const Output& camera, Rational time) {
-  const auto [yaw, pitch, roll, fov] = curves_of(camera);
-  return {yaw->at(time), pitch->at(time), roll->at(time), fov->at(time)};
+Aim aim_of(const Project& project, Rational time) {
+  const Orientation& view = project.reframe.view;
+  return {view.yaw_degrees.at(time), view.pitch_degrees.at(time), view.roll_degrees.at(time),
+          project.reframe.fov_degrees.at(time)};
 }
 
-void set_aim(Output& camera, Rational time, Aim aim) {
-  const auto [yaw, pitch, roll, fov] = curves_of(camera);
-  if (std::ranges::all_of(curves_of(camera), [](const Curve* curve) { return curve->keys().empty(); })) {
-    *yaw = std::remainder(aim.yaw, 360);
-    *roll = std::remainder(aim.roll, 360);
-  } else {
-    add_view_key(camera, time);
+void set_aim(Project& project, Rational time, Aim aim) {
+  Output& camera = project.reframe;
+  auto& [yaw, pitch, roll] = camera.view;
+  if (is_animated(project, {Animated::virtual_camera})) {
+    add_key(project, {Animated::virtual_camera}, time);
     // A spin that was typed outlives a change of the other values.
-    if (aim.yaw != yaw->at(time)) set_angle(*yaw, time, aim.yaw);
-    if (aim.roll != roll->at(time)) set_angle(*roll, time, aim.roll);
+    if (aim.yaw != yaw.at(time)) set_angle(yaw, time, aim.yaw);
+    if (aim.roll != roll.at(time)) set_angle(roll, time, aim.roll);
+  } else {
+    yaw = std::remainder(aim.yaw, 360);
+    roll = std::remainder(aim.roll, 360);
   }
-  pitch->set(time, std::clamp(aim.pitch, -90.0, 90.0));
-  fov->set(time, std::clamp(aim.fov, kNarrowestViewDegrees,
-                            std::min(kWidestViewDegrees, max_fov_degrees(camera.projection))));
-}
-
-std::vector<Rational> view_key_times(const Output& camera) {
-  std::set<Rational> times;
-  for (const Curve* curve : curves_of(camera)) {
-    for (const Key& key : curve->keys()) times.insert(key.time);
-  }
-  return {times.begin(), times.end()};
-}
-
-void add_view_key(Output& camera, Rational time) {
-  for (Curve* curve : curves_of(camera)) {
-    std::vector<Key> keys = curve->keys();
-    const auto place = std::ranges::lower_bound(keys, time, {}, &Key::time);
-    if (place != keys.end() && place->time == time) continue;
-    keys.insert(place, {time, curve->at(time), Easing::smooth});
-    *curve = Curve(std::move(keys));
-  }
-}
-
-void remove_view_key(Output& camera, Rational time) {
-  for (Curve* curve : curves_of(camera)) {
-    std::vector<Key> keys = curve->keys();
-    std::erase_if(keys, [&](const Key& key) { return key.time == time; });
-    *curve = keys.empty() ? Curve(curve->at(time)) : Curve(std::move(keys));
-  }
+  pitch.set(time, std::clamp(aim.pitch, -90.0, 90.0));
+  const double widest = std::min(kWidestViewDegrees, max_fov_degrees(camera.projection));
+  camera.fov_degrees.set(time, std::clamp(aim.fov, kNarrowestViewDegrees, widest));
 }
 
 }  // namespace seamline

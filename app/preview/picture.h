@@ -25,7 +25,7 @@ struct Placement {
 struct Window {
   Size size;
   double focal_pixels = 0;
-  double yaw_degrees = 0, pitch_degrees = 0;
+  double yaw_degrees = 0, pitch_degrees = 0, roll_degrees = 0;
   bool operator==(const Window&) const = default;
 };
 
@@ -34,6 +34,8 @@ struct ViewRequest {
   std::optional<Window> window;  ///< Absent if the view is too wide for one.
   /// If there are any, the window shows these sources as they are decoded, and nothing is stitched.
   std::vector<Placement> sheet;
+  /// The view is the virtual camera's. Each picture's window turns to where that looks at its time.
+  bool reframed = false;
   bool operator==(const ViewRequest&) const = default;
 };
 

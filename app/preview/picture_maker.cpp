@@ -26,6 +26,15 @@ bool needs_tint(const Inspection& inspection, const Project& project) {
   });
 }
 
+void turn_window(Picture& picture) {
+  std::optional<Window>& window = picture.request.window;
+  if (!window || !picture.request.reframed) return;
+  const Orientation& view = picture.project->reframe.view;
+  window->yaw_degrees = view.yaw_degrees.at(picture.time);
+  window->pitch_degrees = view.pitch_degrees.at(picture.time);
+  window->roll_degrees = view.roll_degrees.at(picture.time);
+}
+
 }  // namespace
 
 PictureMaker::PictureMaker(const std::shared_ptr<Device>& device)
@@ -36,6 +45,16 @@ void PictureMaker::forget() {
   tint_.reset();
   window_.frames.clear();
   canvas_refused_ = false;
+}
+
+const std::shared_ptr<const Project>& PictureMaker::sphere_of(const std::shared_ptr<const Project>& next) {
+  const bool captions = std::ranges::count(next->overlays, OverlayKind::caption, &Overlay::kind) > 0;
+  if (sphere_ && !captions && sphere_->reframe != next->reframe) {
+    Project steered = *sphere_;
+    steered.reframe = next->reframe;
+    if (steered == *next) return sphere_;
+  }
+  return sphere_ = next;
 }
 
 bool PictureMaker::wants_cube(const Picture& picture, const Cube& next, const Detail& detail,
@@ -58,10 +77,10 @@ bool PictureMaker::stitch_cube(Picture& picture, const Project& project, std::sp
         cube_line_.stitch(project, cube_output(cube.face_size, cube.sampling), picture.time, frames, pixels);
     return true;
   }
-  Stitcher& stitcher = cube_line_.stitcher();
+  Composer& composer = cube_line_.composer();
   picture.ticket =
-      canvas->fill(cube.face_size, pixels, stitcher.queue(), stop, [&](const CubeSurfaces& faces) {
-        stitcher.stitch(project, cube.sampling, picture.time, frames, faces);
+      canvas->fill(cube.face_size, pixels, composer.queue(), stop, [&](const CubeSurfaces& faces) {
+        composer.stitch(project, cube.sampling, picture.time, frames, faces);
       });
   return picture.ticket != 0;
 }
@@ -69,7 +88,10 @@ bool PictureMaker::stitch_cube(Picture& picture, const Project& project, std::sp
 bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCanvas* canvas,
                         double budget_seconds, const std::stop_token& stop) {
   const auto began = std::chrono::steady_clock::now();
+  turn_window(picture);
   const ViewRequest& request = picture.request;
+  for (StitchLine* line : {&cube_line_, &window_line_})
+    line->composer().set_frame(request.reframed ? picture.project->reframe : picture.project->output);
   const Inspection& inspection = picture.inspection;
   const bool inspects = needs_tint(inspection, *picture.project);
   if (!inspects) tint_maker_.reset();
@@ -78,7 +100,8 @@ bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCan
   const Project one_camera = alone ? camera_alone(*picture.project, inspection.camera) : Project();
   const Project& project = alone ? one_camera : *picture.project;
   const bool sheet = !request.sheet.empty();
-  Ingredients ingredients{picture.project, picture.time, alone ? inspection.camera : -1};
+  Ingredients ingredients{sphere_of(picture.project), picture.time, alone ? inspection.camera : -1,
+                          request.reframed && !project.overlays.empty()};
   for (const Image& frame : frames) ingredients.frames.emplace_back(frame.serial(), frame.format());
   // Dragging a crop changes no source.
   if (sheet && !inspects && !tint_ && !picture.settled && request == last_request_ &&

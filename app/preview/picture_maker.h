@@ -27,6 +27,7 @@ class PictureMaker {
     std::shared_ptr<const Project> project;
     Rational time;
     int alone = -1;                                             ///< The camera, if only one is shown.
+    bool reframed = false;                                      ///< Which moves the captions.
     std::vector<std::pair<std::uint64_t, ImageFormat>> frames;  ///< By their serials.
     bool operator==(const Ingredients&) const = default;
   };
@@ -37,6 +38,8 @@ class PictureMaker {
     Sampling sampling = Sampling::bilinear;
   };
 
+  /// The last project again if the next has the same sphere, so that steering stitches no cube.
+  const std::shared_ptr<const Project>& sphere_of(const std::shared_ptr<const Project>& next);
   [[nodiscard]] bool wants_cube(const Picture& picture, const Cube& next, const Detail& detail,
                                 bool interop) const;
   /// False if the canvas has no faces to give.
@@ -47,6 +50,7 @@ class PictureMaker {
   StitchLine cube_line_, window_line_, thumbnail_line_;
   std::unique_ptr<TintMaker> tint_maker_;  ///< Only while there is something to inspect.
   Pace pace_;
+  std::shared_ptr<const Project> sphere_;
   bool canvas_refused_ = false;
   // What the viewport has.
   Cube cube_;

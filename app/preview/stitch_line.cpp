@@ -5,22 +5,22 @@
 namespace seamline {
 
 StitchLine::StitchLine(const std::shared_ptr<Device>& device)
-    : stitcher_(device), targets_(device), downloads_(device, Memory::host) {}
+    : composer_(device, ComposeUse::watch), targets_(device), downloads_(device, Memory::host) {}
 
 Image StitchLine::stitch(const Project& project, const Output& output, Rational time,
                          std::span<const Image> frames, PixelFormat pixels) {
   const Image target = targets_.acquire({output.size, pixels});
   Image result = target.on_gpu() ? downloads_.acquire(target.format()) : target;
-  stitcher_.stitch(project, output, time, frames, target);
-  if (target.on_gpu()) stitcher_.queue().copy(target.view(), result.view());
-  stitcher_.queue().wait();
+  composer_.stitch(project, output, time, frames, target);
+  if (target.on_gpu()) composer_.queue().copy(target.view(), result.view());
+  composer_.queue().wait();
   return result;
 }
 
 Output window_output(const Window& window, Size size, Sampling sampling) {
   return {.size = size,
           .projection = Projection::rectilinear,
-          .view = {window.yaw_degrees, window.pitch_degrees, 0.0},
+          .view = {window.yaw_degrees, window.pitch_degrees, window.roll_degrees},
           .fov_degrees = glm::degrees(2 * std::atan(window.size.width / 2.0 / window.focal_pixels)),
           .sampling = sampling};
 }

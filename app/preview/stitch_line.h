@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/preview/picture.h"
+#include "compute/compose/composer.h"
 
 namespace seamline {
 
@@ -13,10 +14,11 @@ class StitchLine {
   /// The result is on the host.
   Image stitch(const Project& project, const Output& output, Rational time, std::span<const Image> frames,
                PixelFormat pixels = PixelFormat::rgba);
-  Stitcher& stitcher() { return stitcher_; }
+  Composer& composer() { return composer_; }
+  Stitcher& stitcher() { return composer_.stitcher(); }
 
  private:
-  Stitcher stitcher_;
+  Composer composer_;
   ImagePool targets_;
   ImagePool downloads_;
 };

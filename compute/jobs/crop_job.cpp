@@ -27,9 +27,7 @@ class CoveredCells {
  public:
   CoveredCells(const std::shared_ptr<Device>& device, const Project& project)
       : whole_{.size = {kColumns, kRows}, .view = project.output.view, .sampling = Sampling::bilinear} {
-    Project flat = weighing_project(project);
-    flat.overlays.clear();
-    flat.look = {};
+    const Project flat = weighing_project(project);
     const std::vector<Image> frames(flat.sources.size(), flat_picture(device, {255, 255, 255}));
     const Image target = Image::allocate(device, {whole_.size, PixelFormat::rgba});
     Stitcher stitcher(device);

@@ -4,6 +4,7 @@
 
 #include "app/document/job_runner.h"
 #include "app/preview/preview.h"
+#include "compute/compose/composer.h"
 #include "ui/widgets/host_picture.h"
 #include "ui/widgets/theme.h"
 
@@ -22,7 +23,7 @@ void OutputMonitor::refresh() {
   outdated_ = running_;
   if (running_) return;
   const std::shared_ptr<const Project> project = preview_.project();
-  if (!isVisible() || !project || project->cameras.empty()) return stitcher_.reset();
+  if (!isVisible() || !project || project->cameras.empty()) return composer_.reset();
 
   Output output = project->output;
   const QSize fitted =
@@ -32,13 +33,13 @@ void OutputMonitor::refresh() {
   std::vector<Image> frames;
   for (const SourcePreview& source : preview_.sources()) frames.push_back(source.frame);
   frames.resize(project->sources.size());
-  if (!stitcher_) stitcher_ = std::make_shared<Stitcher>(preview_.device());
+  if (!composer_) composer_ = std::make_shared<Composer>(preview_.device(), ComposeUse::watch);
 
-  const auto stitch = [=, stitcher = stitcher_, device = preview_.device(),
+  const auto stitch = [=, composer = composer_, device = preview_.device(),
                        time = preview_.time()](const Progress&) {
     const Image target = Image::allocate(device, {output.size, PixelFormat::rgba});
-    stitcher->stitch(*project, output, time, frames, target);
-    stitcher->queue().wait();
+    composer->stitch(*project, output, time, frames, target);
+    composer->queue().wait();
     return to_qimage(to_host(device, target));
   };
   const Job* job = jobs_.start({}, stitch, this, [this](const QImage& made) { picture_ = made; });

@@ -8,7 +8,7 @@ namespace seamline {
 
 class JobRunner;
 class Preview;
-class Stitcher;
+class Composer;
 
 /// The exported picture in small, with its projection and framing, which the viewport does not show. It is
 /// of the frame at which the preview last rested, and costs nothing while it is hidden.
@@ -26,7 +26,7 @@ class OutputMonitor : public QWidget {
 
   const Preview& preview_;
   JobRunner& jobs_;
-  std::shared_ptr<Stitcher> stitcher_;  ///< The running job's alone.
+  std::shared_ptr<Composer> composer_;  ///< The running job's alone.
   bool running_ = false;
   bool outdated_ = false;
   QImage picture_;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
+#include "compute/core/geometry.h"
+
 namespace seamline {
 namespace {
 
@@ -58,12 +60,19 @@ std::optional<Window> window_around(const ViewCamera& view, double pixel_ratio, 
 ViewRequest request_for(const ViewCamera& view, double pixel_ratio, bool filters) {
   if (view.mode() == ViewMode::sources) return sheet_request(view, pixel_ratio);
   const double focal = view.pixels_per_radian() * pixel_ratio;
-  ViewRequest request{focal, window_around(view, pixel_ratio, focal)};
-  if (view.mode() == ViewMode::little_planet) {
-    // It magnifies away from its middle: twice at the horizon.
-    const double reach = std::min(view.size().x, view.size().y) / 2 / view.pixels_per_radian();
-    request.pixels_per_radian *= std::min(1 + reach * reach / 4, filters ? 4.0 : 2.0);
+  ViewRequest request{.pixels_per_radian = focal, .reframed = view.mode() == ViewMode::reframe};
+  ViewCamera ahead = view;
+  if (request.reframed) {
+    // So that the request stays the same while the camera turns.
+    kernels::View<double> frame = view.frame();
+    frame.rig_from_view = ViewCamera().frame().rig_from_view;
+    ahead.set_frame(frame);
   }
+  request.window = window_around(ahead, pixel_ratio, focal);
+  // A bent view magnifies away from its middle: a little planet twice at the horizon.
+  const glm::dvec2 shown = view.panels().front().size;
+  const double reach = std::min(shown.x, shown.y) / 2 / view.pixels_per_radian();
+  request.pixels_per_radian *= std::min(1 + view.curvature() * reach * reach / 4, filters ? 4.0 : 2.0);
   return request;
 }
 
@@ -76,7 +85,7 @@ std::optional<glm::dmat3> window_from_ray(const ViewRequest& request, const View
   };
   if (request.sheet.empty()) {
     return scaled_and_shifted(glm::dvec2(window.focal_pixels), size / 2.0) *
-           glm::transpose(turned_to(glm::radians(glm::dvec2(window.yaw_degrees, window.pitch_degrees))));
+           glm::transpose(rotation_of({window.yaw_degrees, window.pitch_degrees, window.roll_degrees}, 0));
   }
   // One source's place, then and now, fixes all the others'.
   const Placement& place = request.sheet.front();

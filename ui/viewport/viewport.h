@@ -18,7 +18,7 @@ class ViewportTool;
 
 /// What the left button does in the stitched views. The middle and right buttons always look around, and in
 /// the source view the left one drags crops. With Shift, moving a camera rolls it. A double click looks at
-/// the place.
+/// the place. In the reframe view, looking around and zooming edit the virtual camera.
 enum class ToolKind { look, move_camera };
 
 /// Shows a preview's pictures, which must outlive it. It takes the project and the time from the preview,

@@ -24,6 +24,8 @@ void ViewBar::add_views(Viewport& viewport, QMenu& menu) {
       {ViewMode::equirect, {tr("Panorama"), Qt::Key_2, "equirect", tr("The whole sphere, equirectangular")}},
       {ViewMode::cube_cross, {tr("Cube"), Qt::Key_3, "cube", tr("The six faces of a cube, unfolded")}},
       {ViewMode::little_planet, {tr("Little Planet"), Qt::Key_4, "planet"}},
+      {ViewMode::reframe,
+       {tr("Reframe"), Qt::Key_8, "reframe", tr("The virtual camera's flat frame. Drag to aim it")}},
       {ViewMode::sources,
        {tr("Sources"), Qt::Key_5, "cameras", tr("The cameras' own pictures, with crops to drag")}}};
   auto* group = new QActionGroup(this);

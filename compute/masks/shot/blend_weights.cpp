@@ -22,6 +22,8 @@ void offer(Blended& point, int camera, std::uint8_t weight) {
 Project weighing_project(Project project) {
   project.sources.assign(project.cameras.size(), {});
   project.parallax = {};
+  project.overlays.clear();
+  project.look = {};
   // Multiband blending would take the flat colours for a mismatch, and spread them.
   if (project.blend == Blend::multiband) project.blend = Blend::feather;
   for (int i = 0; i < std::ssize(project.cameras); ++i) {

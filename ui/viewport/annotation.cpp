@@ -1,4 +1,4 @@
-#include "ui/viewport/overlay.h"
+#include "ui/viewport/annotation.h"
 
 #include <QPainter>
 #include <QPainterPath>
@@ -15,12 +15,12 @@ constexpr std::size_t kCrowd = 8;  ///< More outlines than this would hide the p
 
 }  // namespace
 
-Overlay::Overlay(QWidget* parent, std::function<void(QPainter&)> paint_more)
+Annotation::Annotation(QWidget* parent, std::function<void(QPainter&)> paint_more)
     : QWidget(parent), paint_more_(std::move(paint_more)) {
   setAttribute(Qt::WA_TransparentForMouseEvents);
 }
 
-void Overlay::set_content(Content content) {
+void Annotation::set_content(Content content) {
   if (!content.project) content = {.message = content.message};
   if (content.project && !outlines_move(*content.project)) content.time = 0;
   if (content == content_) return;
@@ -29,7 +29,7 @@ void Overlay::set_content(Content content) {
   update();
 }
 
-void Overlay::paintEvent(QPaintEvent* /*event*/) {
+void Annotation::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
   if (!content_.message.isEmpty()) {
@@ -45,7 +45,7 @@ void Overlay::paintEvent(QPaintEvent* /*event*/) {
   if (content_.message.isEmpty()) paint_more_(painter);
 }
 
-void Overlay::paint_outlines(QPainter& painter) const {
+void Annotation::paint_outlines(QPainter& painter) const {
   const auto path_of = [&](const Loop& loop) {
     QPainterPath path;
     for (const QPolygonF& line : trace(loop, content_.view)) path.addPolygon(line);
@@ -65,7 +65,7 @@ void Overlay::paint_outlines(QPainter& painter) const {
   }
 }
 
-void Overlay::paint_crops(QPainter& painter) const {
+void Annotation::paint_crops(QPainter& painter) const {
   const Project& project = *content_.project;
   const Stage stage{content_.view, project, content_.time};
   std::vector<QRectF> pictures(project.sources.size());

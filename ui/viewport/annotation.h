@@ -10,7 +10,7 @@ namespace seamline {
 
 /// What is drawn over the picture: outlines, crops, labels and the viewport's own failures. As a widget of
 /// its own it is antialiased, and costs nothing while only the picture changes.
-class Overlay : public QWidget {
+class Annotation : public QWidget {
  public:
   struct Content {
     ViewCamera view;
@@ -23,7 +23,7 @@ class Overlay : public QWidget {
   };
 
   /// `paint_more` draws last.
-  Overlay(QWidget* parent, std::function<void(QPainter&)> paint_more);
+  Annotation(QWidget* parent, std::function<void(QPainter&)> paint_more);
 
   /// Repaints if that changes anything.
   void set_content(Content content);
