@@ -99,6 +99,8 @@ struct Preview::State {
       set_performance(std::exchange(pictures_since, 0) / interval.count(), interop);
     }
     set_frame(shown);
+    const PlayRange loop = orders.transport.loop();
+    if (!orders.transport.looping && shown == (self.speed() > 0 ? loop.end - 1 : loop.first)) self.pause();
   }
 
   void take_thumbnails(const Orders& from, const std::vector<PreviewWorker::Thumbnail>& thumbnails) {
@@ -246,6 +248,16 @@ void Preview::set_range(std::optional<PlayRange> range) {
   if (std::exchange(state_->orders.transport.range, range) == range) return;
   if (playing()) state_->go(frame(), speed());
   emit transport_changed();
+}
+
+void Preview::set_looping(bool looping) {
+  if (std::exchange(state_->orders.transport.looping, looping) != looping && playing())
+    state_->go(frame(), speed());
+}
+
+void Preview::set_cache_bytes(std::size_t bytes) {
+  state_->orders.cache_bytes = bytes;
+  state_->submit();
 }
 
 void Preview::set_muted(bool muted) {

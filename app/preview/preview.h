@@ -63,6 +63,10 @@ class Preview : public QObject {
   /// Pauses first.
   void step(std::int64_t frames);
   void set_range(std::optional<PlayRange> range);
+  /// Without looping, play stops at the end of the range.
+  void set_looping(bool looping);
+  /// How much memory decoded pictures may take, for scrubbing and stepping back.
+  void set_cache_bytes(std::size_t bytes);
   /// Sound plays at speed 1 only.
   void set_muted(bool muted);
 

@@ -130,7 +130,11 @@ PreviewWorker::Next PreviewWorker::draw(const Orders& orders, bool settled, cons
   const Rational step = Rational(transport.speed < 0 ? -1 : 1) * stride_of(transport) / timeline_.rate;
   const Deadline deadline = playing || settled ? Deadline() : began + kSeekPatience;
   if (settled) pre_roll(*orders.project, timeline_.frame_at(wanted), stop);
-  const bool exact = footage_.read(picture.time, frames_, {playing ? step : 0}, stop, deadline);
+  if (const Rational back = std::exchange(last_time_, picture.time) - picture.time; back != 0)
+    retreating_ = back > 0 && back < 2;
+  footage_.set_cache_bytes(orders.cache_bytes);
+  const ReadAhead ahead{.step_seconds = playing ? step : 0, .retreating = retreating_};
+  const bool exact = footage_.read(picture.time, frames_, ahead, stop, deadline);
   // One stand-in is enough; more would only slow the decoders.
   if (!exact && repeated) return Next::catch_up;
 

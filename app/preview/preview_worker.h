@@ -19,6 +19,7 @@ class PreviewWorker {
     Inspection inspection;
     std::shared_ptr<CubeCanvas> canvas;
     Transport transport;
+    std::size_t cache_bytes = kDefaultCacheBytes;
     int opening = 0;  ///< Counts the projects that were opened, so that late reports can be told.
     int redraws = 0;  ///< Counts the times that the viewport lost its picture.
     bool operator==(const Orders&) const = default;
@@ -66,6 +67,8 @@ class PreviewWorker {
   bool thumbnails_stale_ = true;
   Orders done_;  ///< Those of the last pass.
   Timeline timeline_;
+  Rational last_time_;             ///< Of the last picture.
+  bool retreating_ = false;        ///< It lay shortly before the one before it.
   std::int64_t travel_ = 0;        ///< Of the last picture.
   Clock::duration stitch_time_{};  ///< Likewise.
 

@@ -7,9 +7,6 @@
 namespace seamline {
 namespace {
 
-/// For each source in a preview: ten 4K pictures, or a second and a half of HD.
-constexpr std::size_t kHistoryBytes = std::size_t{128} << 20U;
-
 /// Pictures held, the caller's included. A GPU's decoders finish unevenly, and slack keeps them all busy.
 /// On the CPU a longer queue would only cost memory, since the cores are busy either way.
 std::size_t capacity_for(const Device& device) {
@@ -53,7 +50,7 @@ SourceState Feed::wait_until_open(const std::stop_token& stop) {
   return state_;
 }
 
-void Feed::request(Rational time, const ReadAhead& ahead, Deadline deadline) {
+void Feed::request(Rational time, const ReadAhead& ahead, Deadline deadline, std::size_t cache_bytes) {
   const std::scoped_lock lock(mutex_);
   ready_.erase(ready_.begin(), std::ranges::find(ready_, time, &Picture::time));
   std::erase_if(ready_, [](const Picture& picture) { return !picture.exact; });
@@ -62,6 +59,10 @@ void Feed::request(Rational time, const ReadAhead& ahead, Deadline deadline) {
   wanted_ = time;
   ahead_ = ahead;
   deadline_ = deadline;
+  const bool previews = options_.use == FootageUse::preview;
+  // Even one byte lets a seek skip pictures.
+  cache_bytes_ = previews ? std::max<std::size_t>(cache_bytes, 1) : 0;
+  may_prepare_ = previews && (ahead.step_seconds != 0 || ahead.retreating);
   changed_.notify_all();
 }
 
@@ -87,9 +88,13 @@ void Feed::run(const std::stop_token& quit) {
   std::optional<Rational> time;
   const auto has_work = [&] {
     time = source_is_new_ ? std::nullopt : next_time();
-    return source_is_new_ || time;
+    return source_is_new_ || time || may_prepare_;
   };
   while (changed_.wait(lock, quit, has_work) && !quit.stop_requested()) {
+    if (!source_is_new_ && !time) {
+      prepare(lock);
+      continue;
+    }
     const bool news = time ? read(lock, *time) : open(lock);
     changed_.notify_all();
     if (news && options_.on_change) {
@@ -109,8 +114,7 @@ bool Feed::open(Lock& lock) {
     if (reader_) {
       reader_->set_source(source);
     } else {
-      const std::size_t history = options_.use == FootageUse::preview ? kHistoryBytes : 0;
-      reader_ = std::make_unique<SourceReader>(device_, source, ReaderOptions{history, options_.on_note});
+      reader_ = std::make_unique<SourceReader>(device_, source, ReaderOptions{.on_note = options_.on_note});
     }
     state.info = reader_->info();
   } catch (const std::exception& error) {
@@ -125,6 +129,21 @@ bool Feed::open(Lock& lock) {
   return true;
 }
 
+void Feed::prepare(Lock& lock) {
+  may_prepare_ = false;
+  if (!reader_ || ready_.empty() || !ready_.back().exact || !ready_.back().image) return;
+  const bool backwards = ahead_.step_seconds <= 0;
+  lock.unlock();
+  bool more = false;
+  try {
+    more = reader_->prepare(backwards);
+  } catch (const std::exception&) {
+    more = false;  // The read that comes there will say why.
+  }
+  lock.lock();
+  may_prepare_ = may_prepare_ || (more && (ahead_.step_seconds != 0 || ahead_.retreating));
+}
+
 bool Feed::read(Lock& lock, Rational time) {
   if (!reader_) {
     ready_.push_back({time, {}, state_.error});
@@ -134,6 +153,7 @@ bool Feed::read(Lock& lock, Rational time) {
   const std::stop_token stop = abandon_read_.get_token();
   const Deadline deadline = ready_.empty() ? deadline_ : std::nullopt;
   reading_ = time;
+  reader_->set_history_bytes(cache_bytes_);
   lock.unlock();
 
   Picture picture{time};

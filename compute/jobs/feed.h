@@ -32,7 +32,7 @@ class Feed {
   SourceState wait_until_open(const std::stop_token& stop);
 
   /// Keeps what was read ahead if `time` is among it, and otherwise abandons it.
-  void request(Rational time, const ReadAhead& ahead, Deadline deadline);
+  void request(Rational time, const ReadAhead& ahead, Deadline deadline, std::size_t cache_bytes);
   /// The picture for the last request.
   Picture wait(const std::stop_token& stop);
 
@@ -43,6 +43,8 @@ class Feed {
   /// These two release the lock while they work, and return whether state_ changed.
   bool open(Lock& lock);
   bool read(Lock& lock, Rational time);
+  /// A moment of the work that is left for when nothing is wanted.
+  void prepare(Lock& lock);
   [[nodiscard]] std::optional<Rational> next_time() const;
 
   const std::shared_ptr<Device> device_;
@@ -62,6 +64,8 @@ class Feed {
   ReadAhead ahead_;
   Deadline deadline_;           ///< For wanted_ alone.
   std::vector<Picture> ready_;  ///< From wanted_ on, a step apart.
+  std::size_t cache_bytes_ = 0;
+  bool may_prepare_ = false;
   std::optional<Rational> reading_;
   std::stop_source abandon_read_;
 

@@ -53,7 +53,7 @@ Timeline Footage::timeline(const std::stop_token& stop) {
 bool Footage::read(Rational time, std::vector<Image>& frames, const ReadAhead& ahead,
                    const std::stop_token& stop, Deadline deadline) {
   for (const auto& feed : feeds_) {
-    if (feed) feed->request(time, ahead, deadline);
+    if (feed) feed->request(time, ahead, deadline, cache_bytes_ / feeds_.size());
   }
   bool exact = true;
   for (const auto& feed : feeds_) {

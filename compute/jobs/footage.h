@@ -15,6 +15,8 @@ namespace seamline {
 
 class Feed;
 
+inline constexpr std::size_t kDefaultCacheBytes = std::size_t{1} << 30U;
+
 struct SourceState {
   bool opening = false;            ///< The rest is then from before the edit, or empty.
   std::optional<SourceInfo> info;  ///< Empty if the source cannot be opened.
@@ -38,6 +40,8 @@ struct FootageOptions {
 struct ReadAhead {
   Rational step_seconds;  ///< Negative to play backwards; 0 to decode nothing more.
   std::optional<Rational> last_seconds;
+  /// Without a step: the user is stepping back, so idle time goes into earlier pictures.
+  bool retreating = false;
 };
 
 /// A project's sources, each decoded once on a thread of its own, and paired by time. It serves the preview
@@ -53,6 +57,9 @@ class Footage {
   /// every edit: a source that is the same, has moved in the list, or differs only in colour or offset
   /// keeps its decoder and its place.
   void follow(const Project& project);
+
+  /// For a preview: how much memory the decoded pictures that are kept may take, over all sources.
+  void set_cache_bytes(std::size_t bytes) { cache_bytes_ = bytes; }
 
   /// Waits until every source is open or has failed. Throws Cancelled on a stop.
   [[nodiscard]] Timeline timeline(const std::stop_token& stop = {});
@@ -73,6 +80,7 @@ class Footage {
   std::shared_ptr<Device> device_;
   FootageOptions options_;
   Project project_;
+  std::size_t cache_bytes_ = kDefaultCacheBytes;
   mutable std::mutex feeds_mutex_;            ///< Held to change feeds_, and by states().
   std::vector<std::unique_ptr<Feed>> feeds_;  ///< Null for a source that stays closed.
 };

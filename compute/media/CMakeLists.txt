@@ -5,7 +5,7 @@ seamline_library(media
   SOURCES
     ffmpeg.cpp frame_format.cpp numbered_files.cpp boxes.cpp slices.cpp complaints.cpp
     input_file.cpp lost_start.cpp decoder.cpp nvdec.cpp track_timing.cpp video_file.cpp
-    pictures.cpp video_pictures.cpp still_pictures.cpp raw_pictures.cpp
+    picture_cache.cpp pictures.cpp video_pictures.cpp still_pictures.cpp raw_pictures.cpp
     source_reader.cpp sound_reader.cpp find_sources.cpp sphere_span.cpp lens_facts.cpp
     output_format.cpp encoder.cpp sphere_tags.cpp sound_encoder.cpp
     writer.cpp video_writer.cpp still_writer.cpp raw_writer.cpp

@@ -31,6 +31,8 @@ class Pictures {
   /// As SourceReader::read(), at the detected rate, but the image may be in the host's memory.
   [[nodiscard]] virtual SourceFrame read(Rational time_seconds, const std::stop_token& stop,
                                          Deadline deadline) = 0;
+  /// As SourceReader::prepare(). Pictures that each decode alone need none.
+  virtual bool prepare(bool /*backwards*/) { return false; }
 };
 
 [[nodiscard]] std::unique_ptr<Pictures> open_video(const Source& source, const ReadContext& context);

@@ -96,6 +96,14 @@ void SourceReader::set_source(const Source& source) {
   state.source = source;
 }
 
+bool SourceReader::prepare(bool backwards) {
+  return state_->pictures->prepare(backwards);
+}
+
+void SourceReader::set_history_bytes(std::size_t bytes) {
+  state_->context.options.history_bytes = bytes;
+}
+
 SourceFrame SourceReader::read(Rational time_seconds, const std::stop_token& stop, Deadline deadline) {
   State& state = *state_;
   const Rational speed = state.info.rate / state.info.detected_rate;

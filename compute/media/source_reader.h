@@ -13,7 +13,7 @@
 namespace seamline {
 
 struct ReaderOptions {
-  /// Of recent pictures to keep, so that stepping back decodes nothing. Leave it 0 for a single pass.
+  /// Of pictures to keep around the last read, so that going back decodes nothing. 0 for a single pass.
   std::size_t history_bytes = 0;
   /// Told once of each damaged frame, with its time, on the thread that reads.
   std::function<void(const std::string&)> on_note;
@@ -60,6 +60,11 @@ class SourceReader {
   /// way from the keyframe, and the next read carries on from there.
   [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop = {},
                                  Deadline deadline = {});
+  /// For idle moments between reads that step one way: decodes about one picture towards where the history
+  /// ends on that side, so that passing there will not wait for a seek. False once nothing is left to do.
+  bool prepare(bool backwards);
+  /// It takes effect at the next read.
+  void set_history_bytes(std::size_t bytes);
 
  private:
   struct State;

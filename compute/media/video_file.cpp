@@ -7,6 +7,11 @@ namespace {
 
 /// Reordering puts a keyframe's place in the index this far ahead of its picture, so no seek saves less.
 constexpr int kLeadFrames = 4;
+constexpr std::size_t kRunLength = 2;
+/// Before a seek's picture. To keep more would slow the seek, since none of those can be skipped.
+constexpr std::size_t kKeptOnSeek = 12;
+/// Tiny pictures take more memory than their pixels say.
+constexpr std::size_t kMostCached = 8192;
 
 InputFile open_track(const std::filesystem::path& path, int track) {
   InputFile file(path);
@@ -70,7 +75,7 @@ VideoFile::VideoFile(const std::filesystem::path& path, const Source& source, co
   if (run_.empty()) {
     throw read_error(path, fmt::format("none of its {} pictures can be decoded; it is damaged", info_.codec));
   }
-  earliest_seconds_ = timing_.time_of(run_.front().tick);
+  earliest_seconds_ = timing_.time_of(run_.front()->tick);
 }
 
 void VideoFile::describe_file() {
@@ -92,36 +97,77 @@ SourceFrame VideoFile::read(Rational time_seconds, const std::stop_token& stop, 
   const Rational time =
       std::max(std::min(time_seconds, timing_.time_of(timing_.last_tick)), earliest_seconds_);
   const std::int64_t tick = timing_.tick_at(time);
-  // A single pass decodes everything, so that no damage goes unreported.
-  if (context_.options.history_bytes > 0) {
-    skip_before_tick_ = tick - timing_.ticks_of_frames(static_cast<std::int64_t>(run_capacity_));
-  }
-  const bool before_run = run_.empty() ? tick < key_tick_ : tick < run_.front().tick && tick != wanted_tick_;
-  if (before_run || should_seek(tick)) start_run(tick);
-  wanted_tick_ = tick;
+  fit_cache();
+  // Whoever goes back within a keyframe's reach is likely to go back further.
+  const bool retreats = tick < shown_tick_ && tick >= key_tick_;
+  cache_.set_playhead(tick, retreats);
+  if (const Picture picture = cached(time)) return hand_over(*picture, true);
 
-  const auto short_of_time = [&] {
-    return !ended_ && (run_.empty() || timing_.time_of(run_.back().tick) < time);
-  };
-  while (short_of_time()) {
+  prepared_tick_.reset();
+  aim(tick, std::min(cache_.capacity() * 3 / 4, retreats ? kMostCached : kKeptOnSeek));
+  while (short_of(time)) {
     if (stop.stop_requested()) throw Cancelled();
     // Stepping and playing stay exact, however slow.
-    const bool far = !run_.empty() && tick - run_.back().tick > timing_.ticks_of_frames(kLeadFrames);
+    const bool far = !run_.empty() && tick - run_.back()->tick > timing_.ticks_of_frames(kLeadFrames);
     if (far && deadline && std::chrono::steady_clock::now() >= *deadline) break;
     advance();
     restart_if_missed();
   }
   if (run_.empty()) throw read_error(file_.path(), "it can no longer be decoded; has it changed?");
-  if (ended_ && run_.back().tick < tick && !awaited_.empty() && !in_order_) report_damage(*awaited_.begin());
+  if (ended_ && run_.back()->tick < tick && !awaited_.empty() && !in_order_) report_damage(*awaited_.begin());
+  return hand_over(*nearer(time, run_.front(), run_.back()), !short_of(time));
+}
 
-  Held& held = nearest(time);
-  if (!held.image) held.image = repacker_.borrow(std::move(held.frame), info_.detected.size);
-  return {held.image, timing_.time_of(held.tick), !short_of_time()};
+bool VideoFile::prepare(bool backwards) {
+  const auto [end_tick, pictures] = cache_.stretch_from(shown_tick_, backwards);
+  const Rational end = timing_.time_of(end_tick);
+  const bool needless = backwards ? pictures >= cache_.capacity() / 2 || end <= earliest_seconds_
+                                  : pictures == 0 || end_tick >= timing_.last_tick;
+  if (needless || prepared_tick_ == end_tick) return false;
+  cache_.set_playhead(shown_tick_, backwards);
+  aim(backwards ? end_tick - 1 : end_tick, backwards ? cache_.capacity() * 3 / 4 : 0);
+  if (short_of(end)) {
+    advance();
+    restart_if_missed();
+  } else {
+    prepared_tick_ = end_tick;
+  }
+  return true;
+}
+
+void VideoFile::fit_cache() {
+  cache_.set_capacity(std::min(context_.options.history_bytes / picture_bytes_, kMostCached));
+}
+
+void VideoFile::aim(std::int64_t tick, std::size_t kept) {
+  // A single pass decodes everything, so that no damage goes unreported. A read that carries on from a
+  // stand-in keeps what it set out to keep.
+  if (context_.options.history_bytes > 0 && tick != wanted_tick_)
+    skip_before_tick_ = tick - timing_.ticks_of_frames(static_cast<std::int64_t>(kept + kRunLength));
+  const bool before_run = run_.empty() ? tick < key_tick_ : tick < run_.front()->tick && tick != wanted_tick_;
+  if (before_run || should_seek(tick)) start_run(tick);
+  wanted_tick_ = tick;
+}
+
+bool VideoFile::short_of(Rational time_seconds) const {
+  return !ended_ && (run_.empty() || timing_.time_of(run_.back()->tick) < time_seconds);
+}
+
+VideoFile::Picture VideoFile::cached(Rational time_seconds) const {
+  const std::int64_t tick = timing_.tick_at(time_seconds);
+  if (const auto [before, after] = cache_.around(tick); before) return nearer(time_seconds, before, after);
+  return timing_.time_of(tick) == time_seconds ? cache_.at(tick) : nullptr;
+}
+
+SourceFrame VideoFile::hand_over(Decoded& picture, bool exact) {
+  if (exact) shown_tick_ = picture.tick;
+  if (!picture.image) picture.image = repacker_.borrow(std::move(picture.frame), info_.detected.size);
+  return {picture.image, timing_.time_of(picture.tick), exact};
 }
 
 void VideoFile::restart_if_missed() {
-  const bool overshot = !run_.empty() && run_.front().tick > wanted_tick_;
-  const bool fell_short = ended_ && (run_.empty() || (run_.back().tick < wanted_tick_ && !passed_keyframe_));
+  const bool overshot = !run_.empty() && run_.front()->tick > wanted_tick_;
+  const bool fell_short = ended_ && (run_.empty() || (run_.back()->tick < wanted_tick_ && !passed_keyframe_));
   if (overshot && skipped_tick_ != INT64_MIN) {
     // The picture before the time is held for long, or the last read wanted a later one.
     skip_before_tick_ = INT64_MIN;
@@ -132,21 +178,18 @@ void VideoFile::restart_if_missed() {
   }
 }
 
-VideoFile::Held& VideoFile::nearest(Rational time_seconds) {
-  const auto time_of = [&](const Held& held) { return timing_.time_of(held.tick); };
-  const auto after = std::ranges::lower_bound(run_, time_seconds, {}, time_of);
-  if (after == run_.begin()) return *after;
-  const auto before = std::prev(after);
-  if (after == run_.end()) return *before;
+VideoFile::Picture VideoFile::nearer(Rational time_seconds, const Picture& before,
+                                     const Picture& after) const {
+  const Rational from = timing_.time_of(before->tick);
+  const Rational to = timing_.time_of(after->tick);
   // Midway the earlier wins, even where the container's rounding has moved both a little.
   constexpr int kSlackPerFrame = 16;
-  const Rational slack =
-      std::min(timing_.tick_seconds, (time_of(*after) - time_of(*before)) / kSlackPerFrame);
-  return time_seconds - time_of(*before) <= time_of(*after) - time_seconds + slack ? *before : *after;
+  const Rational slack = std::min(timing_.tick_seconds, (to - from) / kSlackPerFrame);
+  return time_seconds - from <= to - time_seconds + slack ? before : after;
 }
 
 bool VideoFile::should_seek(std::int64_t tick) const {
-  const std::int64_t reached = std::max(sent_tick_, run_.empty() ? key_tick_ : run_.back().tick);
+  const std::int64_t reached = std::max(sent_tick_, run_.empty() ? key_tick_ : run_.back()->tick);
   const std::int64_t worth_it = reached + timing_.ticks_of_frames(kLeadFrames);
   if (!timing_.seekable || draining_ || tick <= worth_it || tick == wanted_tick_) return false;
 
@@ -243,7 +286,7 @@ void VideoFile::take(Owned<AVFrame> frame) {
     tick = *awaited_.begin();
   }
   // An open GOP's leading pictures lean on the one before.
-  if (tick < key_tick_ || (!run_.empty() && tick <= run_.back().tick)) return;
+  if (tick < key_tick_ || (!run_.empty() && tick <= run_.back()->tick)) return;
   check_for_damage(*frame, tick);
   awaited_.erase(awaited_.begin(), awaited_.upper_bound(tick));
 
@@ -253,20 +296,23 @@ void VideoFile::take(Owned<AVFrame> frame) {
   if (untagged && frame->color_primaries != AVCOL_PRI_BT2020) frame->colorspace = untagged_matrix_;
   if (info_.stored_pixels.empty()) describe_first_picture(*frame, untagged);
   const ImageFormat format = format_of(*frame);
-  run_capacity_ = 2 + context_.options.history_bytes / format.packed_bytes();
-  if (!run_.empty() && run_.back().tick < skipped_tick_) run_.clear();
-  while (run_.size() >= run_capacity_) run_.pop_front();
+  picture_bytes_ = format.packed_bytes();
+  fit_cache();
+  if (!run_.empty() && run_.back()->tick < skipped_tick_) run_.clear();
+  if (run_.size() >= kRunLength) run_.pop_front();
 
-  Held held{tick};
+  Picture picture = std::make_shared<Decoded>(Decoded{tick});
   if (frame->format == AV_PIX_FMT_CUDA) {
     // The frame is one of the decoder's few surfaces, so it goes back at once.
-    held.image = gpu_pool_.acquire(format);
-    context_.queue->copy(view_of(*frame, format), held.image.view());
+    picture->image = gpu_pool_.acquire(format);
+    context_.queue->copy(view_of(*frame, format), picture->image.view());
     context_.queue->wait();
   } else {
-    held.frame = std::move(frame);
+    picture->frame = std::move(frame);
   }
-  run_.push_back(std::move(held));
+  if (tick >= skip_before_tick_)
+    picture = cache_.put(picture, run_.empty() ? std::nullopt : std::optional(run_.back()->tick));
+  run_.push_back(std::move(picture));
 }
 
 void VideoFile::describe_first_picture(const AVFrame& frame, bool untagged) {
@@ -282,11 +328,11 @@ void VideoFile::check_for_damage(const AVFrame& frame, std::int64_t tick) {
   // picture is a packet that gives no frame, but leaves no gap either.
   const auto missing = awaited_.lower_bound(run_.empty() ? opening_tick_ : INT64_MIN);
   const bool gap = run_.empty() ? key_tick_ == timing_.first_tick
-                                : 2 * (tick - run_.back().tick) > timing_.ticks_of_frames(3);
+                                : 2 * (tick - run_.back()->tick) > timing_.ticks_of_frames(3);
   if (gap && missing != awaited_.end() && *missing < tick) report_damage(*missing);
   if ((frame.flags & AV_FRAME_FLAG_CORRUPT) != 0) report_damage(tick);
   if (suspect_tick_ && !run_.empty() && (gap || tick >= *suspect_tick_)) {
-    const std::int64_t lost_tick = gap ? run_.back().tick + timing_.ticks_of_frames(1) : tick;
+    const std::int64_t lost_tick = gap ? run_.back()->tick + timing_.ticks_of_frames(1) : tick;
     if (lost_tick > skipped_tick_) report_damage(lost_tick);
     suspect_tick_.reset();
   }

@@ -6,14 +6,16 @@
 
 #include "compute/media/decoder.h"
 #include "compute/media/frame_format.h"
+#include "compute/media/picture_cache.h"
 #include "compute/media/track_timing.h"
 
 namespace seamline::media {
 
 /// Random access to one video track of one file, on a clock that starts at its first picture.
 ///
-/// It holds a run of consecutive pictures that ends where the decoder stands. A time inside the run costs
-/// nothing, a time after it extends the run, and any other starts a new one from the keyframe before.
+/// It holds a run of two consecutive pictures that ends where the decoder stands. A time inside the run or
+/// the cache costs nothing, a time after the run extends it, and any other starts a new one from the keyframe
+/// before.
 class VideoFile {
  public:
   /// Decodes the first picture. `source` gives the track and the choice of decoder.
@@ -22,17 +24,18 @@ class VideoFile {
   [[nodiscard]] const SourceInfo& info() const { return info_; }
   [[nodiscard]] const DecoderInfo& decoder() const { return decoder_->info(); }
   [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop, Deadline deadline);
+  /// As SourceReader::prepare().
+  bool prepare(bool backwards);
 
  private:
-  /// A software frame waits as it is until somebody wants it.
-  struct Held {
-    std::int64_t tick = 0;
-    Owned<AVFrame> frame;
-    Image image;
-  };
+  using Picture = PictureCache::Picture;
 
   void describe_file();
   [[nodiscard]] bool should_seek(std::int64_t tick) const;
+  void fit_cache();
+  /// Readies the decoder to reach a tick, and to keep so many pictures before it.
+  void aim(std::int64_t tick, std::size_t kept);
+  [[nodiscard]] bool short_of(Rational time_seconds) const;
   void start_run(std::int64_t tick);
   void restart_if_missed();
   [[nodiscard]] Owned<AVPacket> find_keyframe(std::int64_t tick);
@@ -43,7 +46,10 @@ class VideoFile {
   void describe_first_picture(const AVFrame& frame, bool untagged);
   void check_for_damage(const AVFrame& frame, std::int64_t tick);
   void report_damage(std::int64_t tick);
-  [[nodiscard]] Held& nearest(Rational time_seconds);
+  [[nodiscard]] Picture nearer(Rational time_seconds, const Picture& before, const Picture& after) const;
+  /// Null unless it is certainly the nearest.
+  [[nodiscard]] Picture cached(Rational time_seconds) const;
+  [[nodiscard]] SourceFrame hand_over(Decoded& picture, bool exact);
 
   const ReadContext& context_;
   InputFile file_;
@@ -54,8 +60,11 @@ class VideoFile {
   Repacker repacker_;
   ImagePool gpu_pool_;
 
-  std::deque<Held> run_;
-  std::size_t run_capacity_ = 2;
+  PictureCache cache_;
+  std::size_t picture_bytes_ = 1;
+  std::int64_t shown_tick_ = 0;                ///< Of the last read's picture.
+  std::optional<std::int64_t> prepared_tick_;  ///< The end of a stretch that prepare() has reached.
+  std::deque<Picture> run_;
   std::int64_t wanted_tick_ = 0;  ///< That the run was started for.
   /// Of the first picture that decodes. Looking for one before it would restart the decoder at every read.
   Rational earliest_seconds_;

@@ -44,6 +44,8 @@ class VideoPictures final : public Pictures {
     return frame;
   }
 
+  bool prepare(bool backwards) override { return file_->prepare(backwards); }
+
  private:
   Source source_;
   const ReadContext& context_;
