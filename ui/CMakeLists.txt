@@ -23,6 +23,8 @@ seamline_library(ui
     window/editor.cpp window/editor_calibration.cpp window/editor_panels.cpp window/panel_rail.cpp
     window/file_commands.cpp window/main_window.cpp window/notice_area.cpp
     timeline/key_lane.cpp timeline/lane.cpp timeline/ruler.cpp timeline/seam_lanes.cpp timeline/time_axis.cpp
+    timeline/film_lane.cpp timeline/key_lane_menu.cpp timeline/key_lane_paint.cpp timeline/key_rows.cpp
+    timeline/lane_grid.cpp timeline/marker_lane.cpp timeline/sound_lane.cpp
     timeline/timeline_bar.cpp timeline/trouble_lane.cpp timeline/trouble_watch.cpp
     window/status_bar.cpp window/view_bar.cpp window/welcome_page.cpp
   PUBLIC seamline_jobs seamline_preview seamline_viewport seamline_widgets Qt6::OpenGLWidgets)

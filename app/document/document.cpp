@@ -95,6 +95,15 @@ void Document::redo() {
   announce();
 }
 
+void Document::go_to(History::StepId step) {
+  end_gesture();
+  for (std::size_t i = 0; i < history_.size(); ++i) {
+    if (history_.step_at(i) != step || i == history_.index()) continue;
+    history_.go_to(i);
+    return announce();
+  }
+}
+
 bool Document::modified() const {
   return origin_.unsaved || project() != *saved_;
 }
@@ -114,8 +123,12 @@ bool Document::file_was_changed() const {
 
 void Document::save_as(const std::filesystem::path& file) {
   save_project(project(), file);
+  mark_saved(snapshot(), file);
+}
+
+void Document::mark_saved(Snapshot saved, const std::filesystem::path& file) {
   origin_ = {.file = file, .stamp = stamp_of(file)};
-  saved_ = snapshot();
+  saved_ = std::move(saved);
   emit state_changed();
 }
 

@@ -54,6 +54,8 @@ class Document : public QObject {
   [[nodiscard]] const History& history() const { return history_; }
   void undo();
   void redo();
+  /// Undoes or redoes up to a step of the history, if it is still there.
+  void go_to(History::StepId step);
 
   [[nodiscard]] const Origin& origin() const { return origin_; }
   /// True if the project differs from what was last opened or saved.
@@ -66,6 +68,8 @@ class Document : public QObject {
   [[nodiscard]] bool file_was_changed() const;
   /// Throws Error, and then the file and the document are as they were.
   void save_as(const std::filesystem::path& file);
+  /// For a snapshot of this project that was written to the file on another thread.
+  void mark_saved(Snapshot saved, const std::filesystem::path& file);
 
   /// The camera that the panels edit: always one that exists, or -1 when there is none.
   [[nodiscard]] int selected_camera() const { return selected_; }

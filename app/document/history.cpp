@@ -3,22 +3,15 @@
 #include <algorithm>
 #include <atomic>
 #include <cassert>
+#include <set>
+
+#include "app/document/parameters.h"
 
 namespace seamline {
 namespace {
 
-std::size_t heap_bytes(const Curve& curve) {
-  return curve.keys().size() * sizeof(Key);
-}
-
-std::size_t heap_bytes(const Orientation& angles) {
-  return heap_bytes(angles.yaw_degrees) + heap_bytes(angles.pitch_degrees) + heap_bytes(angles.roll_degrees);
-}
-
 std::size_t heap_bytes(const Camera& camera) {
-  const Correction& correction = camera.correction;
-  std::size_t bytes = heap_bytes(camera.orientation) + heap_bytes(correction.exposure_stops) +
-                      heap_bytes(correction.red_gain) + heap_bytes(correction.blue_gain);
+  std::size_t bytes = 0;
   for (const PolygonMask& mask : camera.masks) bytes += sizeof(mask) + mask.points.size() * sizeof(Point);
   for (const BitmapMask& mask : camera.bitmaps) bytes += sizeof(mask) + mask.raster.stored_bytes();
   for (const Stroke& stroke : camera.strokes) bytes += sizeof(stroke) + stroke.points.size() * sizeof(Vector);
@@ -37,20 +30,31 @@ std::size_t heap_bytes(const Seams& seams, const Seams& before) {
   return bytes;
 }
 
-/// Likewise for a curve's keys, which matters where there is one on every frame.
-std::size_t heap_bytes(const Orientation& angles, const Orientation& before) {
-  return &angles.yaw_degrees.keys() == &before.yaw_degrees.keys() ? 0 : heap_bytes(angles);
+std::vector<const Curve*> all_curves(const Project& project) {
+  std::vector<const Curve*> curves;
+  for (const Parameter& parameter : parameters_of(project))
+    std::ranges::copy(curves_of(project, parameter), std::back_inserter(curves));
+  for (const Orientation* angles : {&project.stabilisation.motion, &project.stabilisation.correction})
+    curves.insert(curves.end(), {&angles->yaw_degrees, &angles->pitch_degrees, &angles->roll_degrees});
+  return curves;
+}
+
+/// Likewise for curves' keys, which matters where there is one on every frame.
+std::size_t key_bytes(const Project& project, const Project& before) {
+  std::set<const Key*> shared;
+  for (const Curve* curve : all_curves(before)) shared.insert(curve->keys().data());
+  std::size_t bytes = 0;
+  for (const Curve* curve : all_curves(project)) {
+    if (!shared.contains(curve->keys().data())) bytes += curve->keys().size() * sizeof(Key);
+  }
+  return bytes;
 }
 
 std::size_t bytes_of(const Project& project, const Project& before) {
-  std::size_t bytes = sizeof(project) + heap_bytes(project.seams, before.seams) +
-                      heap_bytes(project.stabilisation.motion, before.stabilisation.motion) +
-                      heap_bytes(project.stabilisation.correction, before.stabilisation.correction) +
-                      heap_bytes(project.horizon) + heap_bytes(project.stitch_distance_metres) +
-                      heap_bytes(project.output.view) + heap_bytes(project.output.fov_degrees) +
-                      project.control_points.size() * sizeof(ControlPoint);
-  bytes += project.overlays.size() * sizeof(Overlay) + project.marks.markers.size() * sizeof(Marker) +
-           heap_bytes(project.reframe.view) + heap_bytes(project.reframe.fov_degrees);
+  std::size_t bytes = sizeof(project) + heap_bytes(project.seams, before.seams) + key_bytes(project, before) +
+                      project.control_points.size() * sizeof(ControlPoint) +
+                      project.overlays.size() * sizeof(Overlay) +
+                      project.marks.markers.size() * sizeof(Marker);
   for (const Source& source : project.sources) {
     bytes += sizeof(source);
     for (const auto& file : source.files) bytes += sizeof(file) + file.native().size();
@@ -129,6 +133,11 @@ void History::undo() {
 void History::redo() {
   assert(can_redo());
   ++index_;
+}
+
+void History::go_to(std::size_t index) {
+  assert(index < steps_.size());
+  index_ = index;
 }
 
 void History::pop_back() {

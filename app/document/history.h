@@ -44,6 +44,14 @@ class History {
   void undo();
   void redo();
 
+  /// The steps are numbered from 0, which is where the oldest edit that can be undone started.
+  [[nodiscard]] std::size_t size() const { return steps_.size(); }
+  [[nodiscard]] std::size_t index() const { return index_; }
+  [[nodiscard]] const QString& name_at(std::size_t index) const { return steps_.at(index).name; }
+  [[nodiscard]] StepId step_at(std::size_t index) const { return steps_.at(index).id; }
+  /// As many undos or redos as it takes.
+  void go_to(std::size_t index);
+
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:

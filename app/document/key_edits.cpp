@@ -15,7 +15,7 @@ bool has_stroke(const Project& project, const KeyTrack& track) {
 
 /// For a project that is const or not.
 auto& strength_of(auto& project, const KeyTrack& track) {
-  if (track.is_seams() || !has_stroke(project, track)) throw Error("that stroke is no longer there");
+  if (!track.is_stroke() || !has_stroke(project, track)) throw Error("that stroke is no longer there");
   return project.cameras[track.camera].strokes[track.stroke].strength;
 }
 
@@ -68,6 +68,12 @@ void set_strength_fade(std::vector<Key>& keys, Rational time, Rational seconds) 
 
 }  // namespace
 
+bool is_baked(const Project& project, const Parameter& parameter) {
+  constexpr std::size_t kMostKeys = 500;
+  return std::ranges::any_of(curves_of(project, parameter),
+                             [](const Curve* curve) { return curve->keys().size() > kMostKeys; });
+}
+
 std::vector<Keyframe> keyframes_of(const Project& project) {
   std::vector<Keyframe> all;
   all.reserve(project.seams.keys.size());
@@ -78,19 +84,27 @@ std::vector<Keyframe> keyframes_of(const Project& project) {
       for (const Key& key : strokes[stroke].strength.keys()) all.push_back({{camera, stroke}, key.time});
     }
   }
-  std::ranges::sort(
-      all, {}, [](const Keyframe& key) { return std::tuple(key.time, key.track.camera, key.track.stroke); });
+  for (const Parameter& parameter : parameters_of(project)) {
+    if (is_baked(project, parameter)) continue;
+    for (const Curve* curve : curves_of(project, parameter)) {
+      for (const Key& key : curve->keys()) all.push_back({{.parameter = parameter}, key.time});
+    }
+  }
+  std::ranges::sort(all, {}, [](const Keyframe& key) { return std::tie(key.time, key.track); });
+  all.erase(std::unique(all.begin(), all.end()), all.end());
   return all;
 }
 
 bool has_key(const Project& project, const Keyframe& key) {
+  if (key.track.parameter) return has_key(project, *key.track.parameter, key.time);
   if (key.track.is_seams()) return has_time(project.seams.keys, key.time);
   return has_stroke(project, key.track) && has_time(strength_of(project, key.track).keys(), key.time);
 }
 
 void add_key(Project& project, const Keyframe& key) {
+  if (key.track.parameter) return add_key(project, *key.track.parameter, key.time);
   if (has_key(project, key)) return;
-  if (!key.track.is_seams()) {
+  if (key.track.is_stroke()) {
     const double value = strength_of(project, key.track).at(key.time);
     edit_strength(project, key.track, [&](std::vector<Key>& keys) {
       const auto place = place_of(keys, key.time);
@@ -109,6 +123,7 @@ void add_key(Project& project, const Keyframe& key) {
 }
 
 void move_key(Project& project, const Keyframe& key, Rational time) {
+  if (key.track.parameter) return move_key(project, *key.track.parameter, key.time, time);
   edit_keys(project, key.track, [&](auto& keys) {
     const auto from = key_at(keys, key.time);
     if (time != key.time && has_time(keys, time)) throw Error("another key is there already");
@@ -120,10 +135,12 @@ void move_key(Project& project, const Keyframe& key, Rational time) {
 }
 
 void remove_key(Project& project, const Keyframe& key) {
+  if (key.track.parameter) return remove_key(project, *key.track.parameter, key.time);
   edit_keys(project, key.track, [&](auto& keys) { keys.erase(key_at(keys, key.time)); });
 }
 
 Rational fade_of(const Project& project, const Keyframe& key) {
+  if (key.track.parameter) return 0;
   if (key.track.is_seams()) {
     const auto found = key_at(project.seams.keys, key.time);
     if (found == project.seams.keys.begin()) return 0;
@@ -139,7 +156,7 @@ Rational fade_of(const Project& project, const Keyframe& key) {
 void set_fade(Project& project, const Keyframe& key, Rational seconds) {
   if (key.track.is_seams()) {
     key_at(project.seams.keys, key.time)->fade_seconds = seconds;
-  } else {
+  } else if (key.track.is_stroke()) {
     edit_strength(project, key.track, [&](auto& keys) { set_strength_fade(keys, key.time, seconds); });
   }
 }

@@ -1,23 +1,25 @@
-// Edits of the keyframes of seams and strokes, for Document::edit(). Each throws Error if its key or its
-// stroke is not there.
+// Edits of the keyframes of seams, strokes and parameters, for Document::edit(). Each throws Error if its key
+// or its stroke is not there.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "compute/core/project.h"
+#include "app/document/parameters.h"
 
 namespace seamline {
 
 /// Long enough to hide a change of seam, and too short to be seen as a ghost.
 inline const Rational kDefaultFadeSeconds(1, 4);
 
-/// A row of keys: the seams, or the strength of one stroke.
+/// The keys of the seams, of one stroke's strength or of a parameter.
 struct KeyTrack {
-  int camera = -1, stroke = -1;  ///< Both -1 for the seams.
+  int camera = -1, stroke = -1;  ///< Both -1 unless it is a stroke's.
+  std::optional<Parameter> parameter;
 
-  [[nodiscard]] bool is_seams() const { return camera < 0; }
-  bool operator==(const KeyTrack&) const = default;
+  [[nodiscard]] bool is_stroke() const { return camera >= 0; }
+  [[nodiscard]] bool is_seams() const { return !is_stroke() && !parameter; }
+  auto operator<=>(const KeyTrack&) const = default;
 };
 
 struct Keyframe {
@@ -26,7 +28,9 @@ struct Keyframe {
   bool operator==(const Keyframe&) const = default;
 };
 
-/// Every key of every track, in order of time.
+/// Whether it has too many keys to be edited one by one, as when a job has made one for each frame.
+[[nodiscard]] bool is_baked(const Project& project, const Parameter& parameter);
+/// Every key of every track but the baked ones, in order of time.
 [[nodiscard]] std::vector<Keyframe> keyframes_of(const Project& project);
 [[nodiscard]] bool has_key(const Project& project, const Keyframe& key);
 
@@ -37,7 +41,7 @@ void move_key(Project& project, const Keyframe& key, Rational time);
 /// A stroke that loses its last key is at full strength throughout.
 void remove_key(Project& project, const Keyframe& key);
 
-/// How long the change that ends at the key takes; 0 for a cut, or if nothing changes.
+/// How long the change that ends at the key takes; 0 for a cut, if nothing changes, or for a parameter.
 [[nodiscard]] Rational fade_of(const Project& project, const Keyframe& key);
 /// A fade starts no earlier than the key before. On a stroke, a key of its own marks that start.
 void set_fade(Project& project, const Keyframe& key, Rational seconds);

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 
+#include "compute/core/error.h"
+
 namespace seamline {
 namespace {
 
@@ -30,8 +32,6 @@ constexpr auto kEntries = std::to_array<Entry>({
      [](Project& project, int) { return angles(project.output.view, &project.output.fov_degrees); }},
     {QT_TRANSLATE_NOOP("Parameter", "Horizon"), Owner::project,
      [](Project& project, int) { return angles(project.horizon); }},
-    {QT_TRANSLATE_NOOP("Parameter", "Stabilisation"), Owner::project,
-     [](Project& project, int) { return angles(project.stabilisation.correction); }},
     {QT_TRANSLATE_NOOP("Parameter", "Stitch distance"), Owner::project,
      [](Project& project, int) { return Curves{&project.stitch_distance_metres}; }},
     {QT_TRANSLATE_NOOP("Parameter", "Camera %1 pose"), Owner::camera,
@@ -80,6 +80,18 @@ void pin(Curve& curve, Rational time, double value) {
   curve = Curve(std::move(keys));
 }
 
+/// Calls `change(keys, key)` for each curve that has a key at that time.
+void edit_key(Project& project, const Parameter& parameter, Rational time, const auto& change) {
+  for (Curve* curve : curves_of(project, parameter)) {
+    std::vector<Key> keys = curve->keys();
+    const auto then = std::ranges::equal_range(keys, time, {}, &Key::time);
+    if (then.empty()) continue;
+    const double value = then.front().value;
+    change(keys, then.begin());
+    *curve = keys.empty() ? Curve(value) : Curve(std::move(keys));
+  }
+}
+
 }  // namespace
 
 std::vector<Parameter> parameters_of(const Project& project) {
@@ -96,6 +108,10 @@ std::optional<Parameter> parameter_of(const Project& project, const Curve& curve
     if (std::ranges::count(curves_of(project, parameter), &curve) > 0) return parameter;
   }
   return std::nullopt;
+}
+
+bool is_of_camera(const Parameter& parameter) {
+  return entry_of(parameter.kind).owner == Owner::camera;
 }
 
 QString name_of(const Parameter& parameter) {
@@ -152,13 +168,34 @@ void add_key(Project& project, const Parameter& parameter, Rational time) {
   for (Curve* curve : curves_of(project, parameter)) pin(*curve, time, curve->at(time));
 }
 
-void remove_keys(Project& project, const Parameter& parameter, const std::vector<Rational>& times) {
-  for (Curve* curve : curves_of(project, parameter)) {
-    std::vector<Key> keys = curve->keys();
-    const auto is_removed = [&](const Key& key) { return std::ranges::binary_search(times, key.time); };
-    if (std::erase_if(keys, is_removed) == 0) continue;
-    *curve = keys.empty() ? Curve(curve->keys().front().value) : Curve(std::move(keys));
+void remove_key(Project& project, const Parameter& parameter, Rational time) {
+  edit_key(project, parameter, time, [](std::vector<Key>& keys, auto key) { keys.erase(key); });
+}
+
+void remove_all_keys(Project& project, const Parameter& parameter, Rational time) {
+  for (Curve* curve : curves_of(project, parameter)) *curve = curve->at(time);
+}
+
+void move_key(Project& project, const Parameter& parameter, Rational from, Rational to) {
+  if (from != to && has_key(project, parameter, to)) throw Error("another key is there already");
+  edit_key(project, parameter, from, [to](std::vector<Key>& keys, auto key) {
+    const Key moved{to, key->value, key->easing};
+    keys.erase(key);
+    keys.insert(std::ranges::lower_bound(keys, to, {}, &Key::time), moved);
+  });
+}
+
+Easing easing_of(const Project& project, const Parameter& parameter, Rational time) {
+  for (const Curve* curve : curves_of(project, parameter)) {
+    const auto then = std::ranges::equal_range(curve->keys(), time, {}, &Key::time);
+    if (!then.empty()) return then.front().easing;
   }
+  return Easing::linear;
+}
+
+void set_easing(Project& project, const Parameter& parameter, Rational time, Easing easing) {
+  edit_key(project, parameter, time,
+           [easing](std::vector<Key>& /*keys*/, auto key) { key->easing = easing; });
 }
 
 }  // namespace seamline

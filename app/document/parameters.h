@@ -14,7 +14,6 @@ enum class Animated {
   virtual_camera,  ///< Project::reframe's direction and field of view.
   output_view,     ///< Likewise Project::output's.
   horizon,
-  stabilisation,  ///< The baked correction.
   stitch_distance,
   pose,  ///< Of a camera, as are the next three.
   exposure,
@@ -34,6 +33,7 @@ struct Parameter {
 [[nodiscard]] std::vector<Parameter> parameters_of(const Project& project);
 /// `curve` is a reference into `project`.
 [[nodiscard]] std::optional<Parameter> parameter_of(const Project& project, const Curve& curve);
+[[nodiscard]] bool is_of_camera(const Parameter& parameter);
 /// "Camera 2 pose"
 [[nodiscard]] QString name_of(const Parameter& parameter);
 /// Empty if its owner has gone.
@@ -51,7 +51,15 @@ struct Parameter {
 void set_value(Curve& curve, Rational time, double value);
 /// Pins each of its curves at what it shows then. A first key eases smoothly.
 void add_key(Project& project, const Parameter& parameter, Rational time);
-/// `times` are in order. A curve that loses its last key keeps that key's value.
-void remove_keys(Project& project, const Parameter& parameter, const std::vector<Rational>& times);
+/// A curve that loses its last key keeps that key's value.
+void remove_key(Project& project, const Parameter& parameter, Rational time);
+/// Each curve keeps the value that it has at `time`.
+void remove_all_keys(Project& project, const Parameter& parameter, Rational time);
+/// A key may pass others. Throws Error if one is at `to`.
+void move_key(Project& project, const Parameter& parameter, Rational from, Rational to);
+
+/// How the parameter runs from its key at `time` to the next.
+[[nodiscard]] Easing easing_of(const Project& project, const Parameter& parameter, Rational time);
+void set_easing(Project& project, const Parameter& parameter, Rational time, Easing easing);
 
 }  // namespace seamline

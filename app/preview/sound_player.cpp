@@ -19,12 +19,6 @@ constexpr int kChannels = 2;
 constexpr std::chrono::microseconds kBuffered{120'000};
 constexpr std::chrono::milliseconds kTopUpInterval{15};
 
-bool same_sound(const Project& a, const Project& b) {
-  const auto role = [](const Camera& camera) { return std::pair(camera.source, camera.enabled); };
-  return a.sound == b.sound && a.sources == b.sources &&
-         std::ranges::equal(a.cameras, b.cameras, {}, role, role);
-}
-
 }  // namespace
 
 SoundFollower::SoundFollower(const Source& source, int sample_rate, int channels)
@@ -32,6 +26,7 @@ SoundFollower::SoundFollower(const Source& source, int sample_rate, int channels
 
 void SoundFollower::fill(const Transport& transport, Transport::Clock::time_point instant,
                          std::span<float> samples) {
+  if (transport.ends_by(transport.travel(instant))) return std::fill(samples.begin(), samples.end(), 0.0F);
   const double due = transport.seconds_at(instant);
   if (!next_seconds_ || std::abs(*next_seconds_ - due) > kMostDriftSeconds) {
     reader_.seek(Rational::from_seconds(due) + offset_seconds_);

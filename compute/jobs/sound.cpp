@@ -1,5 +1,7 @@
 #include "compute/jobs/sound.h"
 
+#include <algorithm>
+
 #include "compute/core/error.h"
 #include "compute/media/sound_reader.h"
 
@@ -38,6 +40,12 @@ std::optional<Source> sound_source(const Project& project) {
     case SoundChoice::none: break;
   }
   return std::nullopt;
+}
+
+bool same_sound(const Project& a, const Project& b) {
+  const auto role = [](const Camera& camera) { return std::pair(camera.source, camera.enabled); };
+  return a.sound == b.sound && a.sources == b.sources &&
+         std::ranges::equal(a.cameras, b.cameras, {}, role, role);
 }
 
 }  // namespace seamline

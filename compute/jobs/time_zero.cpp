@@ -22,8 +22,13 @@ bool changes(const Camera& camera) {
          std::ranges::any_of(camera.strokes, [](const Stroke& stroke) { return has_keys(stroke.strength); });
 }
 
+bool moves(const Overlay& overlay) {
+  return turns(overlay.place) || has_keys(overlay.width_degrees, overlay.opacity);
+}
+
 bool has_timed_values(const Project& project) {
-  return project.seams.keys.size() > 1 || !project.control_points.empty() ||
+  return project.marks != Marks{} || std::ranges::any_of(project.overlays, moves) ||
+         project.seams.keys.size() > 1 || !project.control_points.empty() ||
          project.sound.choice == SoundChoice::file || turns(project.horizon) || turns(project.output.view) ||
          turns(project.reframe.view) || turns(project.stabilisation.motion) ||
          has_keys(project.stitch_distance_metres, project.output.fov_degrees, project.reframe.fov_degrees) ||

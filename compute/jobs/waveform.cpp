@@ -17,7 +17,15 @@ Waveform::Waveform(const Source& source, const Progress& progress) {
   const SourceInfo info = probe(source);
   rate_ = info.rate;
   if (info.kind != SourceKind::still) duration_seconds_ = info.duration_seconds.to_double();
-  if (!info.sound) return;
+  if (info.sound) listen(source, progress);
+}
+
+Waveform::Waveform(const Source& source, double seconds, const Progress& progress)
+    : duration_seconds_(seconds) {
+  listen(source, progress);
+}
+
+void Waveform::listen(const Source& source, const Progress& progress) {
   SoundReader reader(source, kPeaksPerSecond * kSamplesPerPeak);
   std::vector<float> second(std::size_t{kPeaksPerSecond} * kSamplesPerPeak);
   std::vector<std::uint16_t>& finest = levels_.emplace_back();

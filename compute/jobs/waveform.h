@@ -13,6 +13,8 @@ class Waveform {
  public:
   /// Reads all of the sound; a source without any gives an empty outline. Throws Error or Cancelled.
   Waveform(const Source& source, const Progress& progress);
+  /// The same for the start of a sound file.
+  Waveform(const Source& source, double seconds, const Progress& progress);
 
   /// Of the pictures; 0 for a still.
   [[nodiscard]] double duration_seconds() const { return duration_seconds_; }
@@ -22,6 +24,8 @@ class Waveform {
   [[nodiscard]] double peak(double from_seconds, double to_seconds) const;
 
  private:
+  void listen(const Source& source, const Progress& progress);
+
   double duration_seconds_ = 0;
   Rational rate_;
   /// A peak for each millisecond, then for each 16 of those, and so on.

@@ -252,12 +252,17 @@ class MaskToolsTest : public QObject {
 
   void paint_holds_for_a_range_or_from_the_playhead_and_fades() {
     MasksDesk desk(grey_);
-    desk.preview().set_range(PlayRange{15, 25});
+    for (const auto& [frame, key] : {std::pair{15, "I"}, {24, "O"}}) {
+      desk.preview().seek(frame);
+      desk.press({key});
+    }
+    desk.preview().seek(0);
+    const Project marked = desk.project();
     pick(desk.control("Holds"), "For the marked");
     type_into(desk.control("Fade"), "0.3");
     desk.press({"B"});
     desk.drag(desk.at(14, 6), desk.at(14, -6));
-    QVERIFY2(!desk.document().modified(), "the playhead is outside the range");
+    QVERIFY2(desk.project() == marked, "the playhead is outside the range");
     desk.preview().seek(20);
     desk.drag(desk.at(14, 6), desk.at(14, -6));
     pick(desk.control("Holds"), "From the playhead");

@@ -1,8 +1,7 @@
 #include "ui/timeline/key_lane.h"
 
 #include <QKeyEvent>
-#include <QMenu>
-#include <QPainter>
+#include <QScrollBar>
 #include <QToolTip>
 #include <algorithm>
 #include <cmath>
@@ -11,39 +10,71 @@
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
 #include "ui/timeline/time_axis.h"
-#include "ui/viewport/camera_colour.h"
-#include "ui/widgets/theme.h"
 
 namespace seamline {
 namespace {
 
-constexpr double kMarkRadius = 5.5;
-constexpr double kReach = 7;
-
-bool is_delete(const QKeyEvent& event) {
-  return event.key() == Qt::Key_Delete || event.key() == Qt::Key_Backspace;
-}
+constexpr int kMostRows = 5;
 
 }  // namespace
 
 KeyLane::KeyLane(TimeAxis& axis, Document& document)
-    : Lane(axis, "keys", tr("Keyframes")), document_(document) {
+    : Lane(axis, "keys", tr("Keyframes")), document_(document), scroll_(new QScrollBar(Qt::Vertical, this)) {
+  setFocusPolicy(Qt::StrongFocus);
+  scroll_->setAccessibleName(tr("Keyframe rows"));
+  scroll_->setPageStep(kMostRows);
+  connect(scroll_, &QScrollBar::valueChanged, this, [this] { select(selection_); });
+  connect(&axis, &TimeAxis::changed, this, [this] {
+    for (KeyRow& row : rows_) row.graph = {};
+  });
   connect(&document, &Document::was_reset, this, [this] { selection_.clear(); });
   connect(&document, &Document::changed, this, &KeyLane::follow_document);
   follow_document();
 }
 
 void KeyLane::follow_document() {
-  const Project& project = document_.project();
-  keys_ = keyframes_of(project);
-  shows_strokes_ =
-      std::ranges::any_of(project.cameras, [](const Camera& camera) { return !camera.strokes.empty(); });
-  setFixedHeight(kRowHeight * (shows_strokes_ ? 2 : 1));
+  keys_ = keyframes_of(document_.project());
+  const std::vector<KeyRow> before = std::exchange(rows_, key_rows(document_.project(), rows_));
+  const auto count = static_cast<int>(rows_.size());
+  setFixedHeight(kRowHeight * std::min(count, kMostRows));
+  scroll_->setRange(0, std::max(0, count - kMostRows));
+  scroll_->setVisible(count > kMostRows);
+  if (rows_.size() == before.size() + 1) {
+    const auto added = std::ranges::mismatch(rows_, before, {}, &KeyRow::title, &KeyRow::title).in1;
+    reveal(static_cast<int>(added - rows_.begin()));
+  }
   select(selection_);
 }
 
+void KeyLane::resizeEvent(QResizeEvent* /*event*/) {
+  scroll_->setGeometry(width() - scroll_->sizeHint().width(), 0, scroll_->sizeHint().width(), height());
+}
+
+void KeyLane::reveal(int row) {
+  scroll_->setValue(std::clamp(scroll_->value(), row + 1 - kMostRows, row));
+}
+
+QStringList KeyLane::titles() const {
+  QStringList titles;
+  for (int top = 0; top < height(); top += kRowHeight) titles << rows_.at(row_at(top)).title;
+  return titles;
+}
+
+int KeyLane::row_of(const KeyTrack& track) const {
+  if (!track.parameter) return track.is_seams() ? 0 : 1;
+  return static_cast<int>(std::ranges::find(rows_, track.parameter, &KeyRow::parameter) - rows_.begin());
+}
+
+int KeyLane::row_at(double y) const {
+  const int row = scroll_->value() + static_cast<int>(std::clamp(y, 0.0, height() - 1.0)) / kRowHeight;
+  return std::min(row, static_cast<int>(rows_.size()) - 1);
+}
+
 void KeyLane::select(std::vector<Keyframe> keys) {
-  std::erase_if(keys, [this](const Keyframe& key) { return !has_key(document_.project(), key); });
+  std::erase_if(keys, [this](const Keyframe& key) {
+    return !has_key(document_.project(), key) ||
+           (key.track.parameter && is_baked(document_.project(), *key.track.parameter));
+  });
   std::ranges::sort(keys, {}, &Keyframe::time);
   selection_ = std::move(keys);
   update();
@@ -55,16 +86,8 @@ bool KeyLane::is_selected(const Keyframe& key) const {
   return std::ranges::find(then, key) != then.end();
 }
 
-double KeyLane::frames_of(Rational time) const {
-  const Timeline& timeline = preview().timeline();
-  return (time.to_double() - timeline.start_seconds.to_double()) * timeline.rate.to_double();
-}
-
 QPointF KeyLane::point_of(const Keyframe& key) const {
-  // A key outside the footage stays within reach, at its end.
-  const auto length = static_cast<double>(preview().timeline().frame_count);
-  return {x_of(std::clamp(frames_of(key.time), 0.0, length)) + 0.5,
-          (key.track.is_seams() ? 0 : kRowHeight) + (kRowHeight - 2) / 2.0};
+  return {x_of_time(key.time), (row_of(key.track) - scroll_->value()) * kRowHeight + (kRowHeight - 2) / 2.0};
 }
 
 double KeyLane::fade_x(const Keyframe& key) const {
@@ -72,16 +95,26 @@ double KeyLane::fade_x(const Keyframe& key) const {
 }
 
 std::optional<int> KeyLane::fade_frames() const {
-  if (selection_.empty()) return std::nullopt;
-  return static_cast<int>(
-      (fade_of(document_.project(), selection_.front()) * preview().timeline().rate).round());
+  for (const Keyframe& key : selection_) {
+    if (!key.track.parameter)
+      return static_cast<int>((fade_of(document_.project(), key) * preview().timeline().rate).round());
+  }
+  return std::nullopt;
+}
+
+std::optional<Easing> KeyLane::easing() const {
+  for (const Keyframe& key : selection_) {
+    if (key.track.parameter) return easing_of(document_.project(), *key.track.parameter, key.time);
+  }
+  return std::nullopt;
 }
 
 KeyLane::Hit KeyLane::hit_at(QPointF position) const {
   Hit hit;
   double nearest = kReach;
+  const int row = row_at(position.y());
   for (const Keyframe& key : keys_) {
-    if (key.track.is_seams() != (position.y() < kRowHeight)) continue;
+    if (row_of(key.track) != row) continue;
     // Of keys in one place, the selected one and then the selected camera's come first.
     const double favour = is_selected(key) ? 0.2 : key.track.camera == document_.selected_camera() ? 0.1 : 0;
     const double distance = std::abs(point_of(key).x() - position.x()) - favour;
@@ -90,7 +123,7 @@ KeyLane::Hit KeyLane::hit_at(QPointF position) const {
       hit = {Grip::key, key};
     }
   }
-  if (hit.grip == Grip::key || position.y() >= kRowHeight) return hit;
+  if (hit.grip == Grip::key || row > 0) return hit;
   for (const Keyframe& key : keys_) {
     if (key.track.is_seams() && std::abs(fade_x(key) - position.x()) < kReach) return {Grip::fade, key};
   }
@@ -100,9 +133,10 @@ KeyLane::Hit KeyLane::hit_at(QPointF position) const {
 std::optional<KeyTrack> KeyLane::track_at(QPointF position) const {
   const int camera = document_.selected_camera();
   if (camera < 0) return std::nullopt;
-  if (position.y() < kRowHeight) return KeyTrack{};
+  const int row = row_at(position.y());
+  if (row == 0 || rows_[row].parameter) return KeyTrack{.parameter = rows_[row].parameter};
   for (const Keyframe& key : selection_) {
-    if (!key.track.is_seams()) return key.track;
+    if (key.track.is_stroke()) return key.track;
   }
   const std::vector<Camera>& cameras = document_.project().cameras;
   for (int i = 0; i < std::ssize(cameras); ++i) {
@@ -116,7 +150,10 @@ std::optional<KeyTrack> KeyLane::track_at(QPointF position) const {
 QString KeyLane::describe(const Keyframe& key) const {
   const Timeline& timeline = preview().timeline();
   QStringList parts{tr("Seams"), timecode(timeline.frame_at(key.time), timeline.rate)};
-  if (!key.track.is_seams()) {
+  if (const auto parameter = key.track.parameter) {
+    parts[0] = name_of(*parameter);
+    parts << easing_names().at(static_cast<int>(easing_of(document_.project(), *parameter, key.time)));
+  } else if (key.track.is_stroke()) {
     const Stroke& stroke = document_.project().cameras[key.track.camera].strokes[key.track.stroke];
     parts[0] = tr("Stroke %1 of camera %2 at %3%")
                    .arg(key.track.stroke + 1)
@@ -148,6 +185,7 @@ void KeyLane::go_to_key(int direction) {
   preview().pause();
   preview().seek(timeline.frame_at(found->time));
   select({*found});
+  reveal(row_of(found->track));
 }
 
 void KeyLane::remove_selected() {
@@ -161,6 +199,14 @@ void KeyLane::set_fade_frames(int frames) {
     for (const Keyframe& key : selection_) {
       // A stroke's fade takes away the key that started the old one.
       if (has_key(project, key)) set_fade(project, key, Rational(frames) / preview().timeline().rate);
+    }
+  });
+}
+
+void KeyLane::ease(Easing easing) {
+  document_.edit(tr("Easing"), [&](Project& project) {
+    for (const Keyframe& key : selection_) {
+      if (key.track.parameter) set_easing(project, *key.track.parameter, key.time, easing);
     }
   });
 }
@@ -187,10 +233,17 @@ bool KeyLane::shift_selection(std::int64_t frames) {
   return done;
 }
 
+QRectF KeyLane::band_of(const Drag& drag) const {
+  const auto top_of = [this](double y) { return (row_at(y) - scroll_->value()) * kRowHeight; };
+  return QRectF(QPointF(drag.from.x(), top_of(drag.from.y())), QPointF(drag.to.x(), top_of(drag.to.y())))
+      .normalized()
+      .adjusted(0, 0, 0, kRowHeight);
+}
+
 void KeyLane::drag_to(Drag& drag) {
   const Timeline& timeline = preview().timeline();
   if (drag.hit.grip == Grip::band) {
-    const QRectF band = QRectF(drag.from, drag.to).normalized().adjusted(0, -kMarkRadius, 0, kMarkRadius);
+    const QRectF band = band_of(drag);
     std::vector<Keyframe> inside = keys_;
     std::erase_if(inside, [&](const Keyframe& key) { return !band.contains(point_of(key)); });
     select(std::move(inside));
@@ -265,91 +318,14 @@ void KeyLane::keyPressEvent(QKeyEvent* event) {
 }
 
 bool KeyLane::event(QEvent* event) {
-  // Elsewhere in the window, Delete removes a camera.
-  if (event->type() == QEvent::ShortcutOverride && is_delete(*static_cast<QKeyEvent*>(event))) {
-    event->accept();
-    return true;
-  }
+  if (claim_delete(*event)) return true;
   if (event->type() != QEvent::ToolTip) return Lane::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
   const Hit hit = hit_at(help->pos());
-  QToolTip::showText(help->globalPos(),
-                     hit.grip == Grip::band ? tr("Double-click to add a key") : describe(hit.key), this);
+  const QString hint = rows_.at(row_at(help->pos().y())).baked ? tr("Too many keys to edit one by one")
+                                                               : tr("Double-click to add a key");
+  QToolTip::showText(help->globalPos(), hit.grip == Grip::band ? hint : describe(hit.key), this);
   return true;
-}
-
-void KeyLane::contextMenuEvent(QContextMenuEvent* event) {
-  const auto track = track_at(event->pos());
-  if (!track) return;
-  const Keyframe here{*track, preview().time()};
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
-  menu->addAction(tr("Add Key at Playhead"), this, [=, this] { add(here); });
-  if (!track->is_seams()) {
-    for (const bool on : {true, false}) {
-      const QString text =
-          on ? tr("Stroke %1 of Camera %2 On from Playhead") : tr("Stroke %1 of Camera %2 Off from Playhead");
-      menu->addAction(text.arg(track->stroke + 1).arg(track->camera), this, [=, this] {
-        const auto change = [&](Project& project) { switch_stroke(project, here, on, kDefaultFadeSeconds); };
-        if (document_.edit(tr("Key stroke"), change)) select({here});
-      });
-    }
-  }
-  menu->addAction(tr("Delete"), this, &KeyLane::remove_selected)->setEnabled(!selection_.empty());
-  menu->popup(event->globalPos());
-}
-
-void KeyLane::paint_key(QPainter& painter, const Keyframe& key) const {
-  const QPointF at = point_of(key);
-  const double from = fade_x(key);
-  if (at.x() < kMargin || from > width() - kMargin + 1) return;
-  const QColor colour = key.track.is_seams() ? theme::kAccent : camera_colour(key.track.camera);
-  const double strength =
-      key.track.is_seams()
-          ? 1
-          : document_.project().cameras[key.track.camera].strokes[key.track.stroke].strength.at(key.time);
-  if (at.x() - from > 1) {
-    const double foot = at.y() + kRowHeight / 2.0 - 2;
-    QColor wash = colour;
-    wash.setAlpha(is_selected(key) ? 130 : 70);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(wash);
-    painter.drawPolygon(
-        QPolygonF({{from, foot}, {strength < 0.5 ? from : at.x(), foot - kRowHeight + 4}, {at.x(), foot}}));
-  }
-  // A key at which a stroke is off is hollow.
-  const QColor ink = is_selected(key) ? QColor(Qt::white) : colour;
-  painter.setPen(QPen(strength < 0.5 ? ink : theme::kCanvas, 1.2));
-  painter.setBrush(strength < 0.5 ? theme::kCanvas : ink);
-  const QPointF across(kMarkRadius, 0);
-  const QPointF down(0, kMarkRadius);
-  painter.drawPolygon(QPolygonF({at - across, at - down, at + across, at + down}));
-}
-
-void KeyLane::paintEvent(QPaintEvent* /*event*/) {
-  QPainter painter(this);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(theme::kCanvas);
-  for (int top = 0; top < height(); top += kRowHeight)
-    painter.drawRoundedRect(track(top, kRowHeight - 2), 3, 3);
-  if (preview().timeline().frame_count <= 1) return;
-  painter.setClipRect(track(0, height()).adjusted(-kReach, 0, kReach, 0));
-  paint_playhead(painter, 0, height());
-  // A long take has many keys to a pixel, and one of them says as much.
-  QPointF last;
-  const auto paint_all = [&](const std::vector<Keyframe>& keys) {
-    for (const Keyframe& key : keys) {
-      if (std::exchange(last, point_of(key)) != point_of(key)) paint_key(painter, key);
-    }
-    last = {};
-  };
-  paint_all(keys_);
-  paint_all(selection_);
-  if (drag_ && drag_->begun && drag_->hit.grip == Grip::band) {
-    painter.fillRect(QRectF(QPointF(drag_->from.x(), 0), QPointF(drag_->to.x(), height())).normalized(),
-                     QColor(255, 255, 255, 30));
-  }
 }
 
 }  // namespace seamline

@@ -1,5 +1,6 @@
 #include "ui/timeline/lane.h"
 
+#include <QKeyEvent>
 #include <QPainter>
 #include <QWheelEvent>
 #include <cmath>
@@ -17,6 +18,7 @@ Lane::Lane(TimeAxis& axis, const QString& name, const QString& accessible_name) 
   setFocusPolicy(Qt::ClickFocus);
   connect(&axis, &TimeAxis::changed, this, qOverload<>(&QWidget::update));
   connect(&axis.preview(), &Preview::frame_changed, this, qOverload<>(&QWidget::update));
+  connect(&axis.preview(), &Preview::transport_changed, this, qOverload<>(&QWidget::update));
 }
 
 Preview& Lane::preview() const {
@@ -35,6 +37,15 @@ double Lane::frames_at(double x) const {
   return axis_.first() + (x - kMargin) / track(0, 0).width() * axis_.span();
 }
 
+double Lane::frames_of(Rational time) const {
+  const Timeline& timeline = preview().timeline();
+  return (time.to_double() - timeline.start_seconds.to_double()) * timeline.rate.to_double();
+}
+
+double Lane::x_of_time(Rational time) const {
+  return x_of(std::clamp(frames_of(time), 0.0, static_cast<double>(preview().timeline().frame_count))) + 0.5;
+}
+
 std::int64_t Lane::frame_at(double x) const {
   const double last = std::ceil(axis_.first() + axis_.span() - 1e-6) - 1;
   return std::llround(std::clamp(std::floor(frames_at(x)), std::floor(axis_.first()), last));
@@ -49,6 +60,48 @@ QFont Lane::small_font() const {
   QFont small = font();
   small.setPointSizeF(small.pointSizeF() * 0.85);
   return small;
+}
+
+void Lane::paint_unmarked(QPainter& painter, const QRectF& strip) const {
+  const auto range = preview().range();
+  if (!range) return;
+  QColor veil = theme::kWindow;
+  veil.setAlpha(170);
+  const auto x = [&](std::int64_t frame) {
+    return std::clamp(x_of(static_cast<double>(frame)), strip.left(), strip.right());
+  };
+  painter.fillRect(QRectF(strip.topLeft(), QPointF(x(range->first), strip.bottom())), veil);
+  painter.fillRect(QRectF(QPointF(x(range->end), strip.top()), strip.bottomRight()), veil);
+}
+
+void Lane::paint_title(QPainter& painter, const QRect& box, const QString& title) {
+  QFont font = painter.font();
+  font.setPointSizeF(8.5);
+  painter.setFont(font);
+  painter.setPen(theme::kDim);
+  const QRect text = box.adjusted(12, 0, 0, 0);
+  painter.drawText(text, Qt::AlignVCenter,
+                   painter.fontMetrics().elidedText(title, Qt::ElideRight, text.width()));
+}
+
+bool Lane::is_delete(const QKeyEvent& event) {
+  return event.key() == Qt::Key_Delete || event.key() == Qt::Key_Backspace;
+}
+
+bool Lane::claim_delete(QEvent& event) {
+  if (event.type() != QEvent::ShortcutOverride || !is_delete(static_cast<QKeyEvent&>(event))) return false;
+  event.accept();
+  return true;
+}
+
+void Lane::mousePressEvent(QMouseEvent* event) {
+  Lane::mouseMoveEvent(event);
+}
+
+void Lane::mouseMoveEvent(QMouseEvent* event) {
+  if (!event->buttons().testFlag(Qt::LeftButton)) return;
+  preview().pause();
+  preview().seek(frame_at(event->position().x()));
 }
 
 void Lane::wheelEvent(QWheelEvent* event) {

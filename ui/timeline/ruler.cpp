@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <cmath>
 
+#include "app/document/document.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
 #include "ui/timeline/time_axis.h"
@@ -13,7 +14,7 @@ namespace seamline {
 namespace {
 
 constexpr double kScaleHeight = 22;
-constexpr double kBandHeight = 16;
+constexpr double kBandHeight = 11;
 constexpr double kReach = 6;
 
 /// The least round number of frames, from a ladder whose rungs divide `within`, that is `least` or more.
@@ -34,19 +35,24 @@ std::int64_t round_interval(double least, std::int64_t second, std::int64_t with
 
 }  // namespace
 
-Ruler::Ruler(TimeAxis& axis) : Lane(axis, "ruler", tr("Timeline")), preview_(axis.preview()) {
+Ruler::Ruler(TimeAxis& axis, Document& document)
+    : Lane(axis, "ruler", tr("Timeline")), preview_(axis.preview()), document_(document) {
   setFixedHeight(static_cast<int>(kScaleHeight + kBandHeight) + 3);
-  connect(&preview_, &Preview::transport_changed, this, qOverload<>(&QWidget::update));
+  const auto follow_marks = [this] {
+    preview_.set_range(marked_frames(document_.project().marks, preview_.timeline()));
+  };
+  connect(&document, &Document::changed, this, follow_marks);
+  connect(&preview_, &Preview::timeline_changed, this, follow_marks);
 }
 
 void Ruler::mark_in(std::int64_t frame) {
-  const auto range = preview_.range();
-  preview_.set_range({{frame, range && range->end > frame ? range->end : preview_.timeline().frame_count}});
+  document_.edit(tr("In point"),
+                 [&](Project& project) { seamline::mark_in(project.marks, preview_.timeline(), frame); });
 }
 
 void Ruler::mark_out(std::int64_t frame) {
-  const auto range = preview_.range();
-  preview_.set_range({{range && range->first <= frame ? range->first : 0, frame + 1}});
+  document_.edit(tr("Out point"),
+                 [&](Project& project) { seamline::mark_out(project.marks, preview_.timeline(), frame); });
 }
 
 QRectF Ruler::band() const {
@@ -138,7 +144,8 @@ void Ruler::mousePressEvent(QMouseEvent* event) {
   if (event->button() != Qt::LeftButton || preview_.timeline().frame_count <= 1) return;
   held_ = grip_at(event->position());
   preview_.pause();
-  if (held_ == Grip::playhead) mouseMoveEvent(event);
+  if (held_ == Grip::playhead) return mouseMoveEvent(event);
+  document_.begin_gesture();
 }
 
 void Ruler::mouseMoveEvent(QMouseEvent* event) {
@@ -154,7 +161,9 @@ void Ruler::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Ruler::mouseReleaseEvent(QMouseEvent* event) {
-  if (event->button() == Qt::LeftButton) held_ = Grip::none;
+  if (event->button() != Qt::LeftButton) return;
+  if (held_ == Grip::in || held_ == Grip::out) document_.end_gesture();
+  held_ = Grip::none;
 }
 
 }  // namespace seamline

@@ -4,13 +4,15 @@
 
 namespace seamline {
 
+class Document;
+
 /// The scale of time, with the in and out points and the playhead. Dragging scrubs, or moves the
 /// point that was taken hold of.
 class Ruler : public Lane {
  public:
-  explicit Ruler(TimeAxis& axis);
+  Ruler(TimeAxis& axis, Document& document);
 
-  /// Both frames are part of the range. A point that passes the other sends that one to the end.
+  /// Both frames are part of the range. A point that passes the other clears that one.
   void mark_in(std::int64_t frame);
   void mark_out(std::int64_t frame);
 
@@ -31,6 +33,7 @@ class Ruler : public Lane {
   void paint_range(QPainter& painter) const;
 
   Preview& preview_;
+  Document& document_;
   Grip held_ = Grip::none;
 };
 

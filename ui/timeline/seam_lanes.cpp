@@ -1,7 +1,6 @@
 #include "ui/timeline/seam_lanes.h"
 
-#include <QGridLayout>
-#include <QLabel>
+#include <QComboBox>
 #include <QMenu>
 #include <QSettings>
 #include <QSpinBox>
@@ -9,23 +8,16 @@
 
 #include "app/preview/preview.h"
 #include "ui/timeline/key_lane.h"
+#include "ui/timeline/lane_grid.h"
 #include "ui/timeline/time_axis.h"
 #include "ui/timeline/trouble_lane.h"
 #include "ui/timeline/trouble_watch.h"
 #include "ui/widgets/commands.h"
-#include "ui/widgets/theme.h"
 
 namespace seamline {
 namespace {
 
 constexpr const char* kScoringSetting = "timeline/score-seams";
-
-QLabel* row_title(const QString& text) {
-  QLabel* title = theme::label(text, "dim");
-  title->setStyleSheet("font-size: 8.5pt; padding: 0 0 2px 12px");
-  title->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
-  return title;
-}
 
 }  // namespace
 
@@ -39,20 +31,8 @@ SeamLanes::SeamLanes(TimeAxis& axis, Document& document, JobRunner& jobs, QObjec
 }
 
 void SeamLanes::add_rows(QGridLayout& grid) {
-  const int row = grid.rowCount();
-  grid.addWidget(row_title(tr("Trouble")), row, 0);
-  grid.addWidget(trouble_, row, 1);
-
-  QLabel* strokes = row_title(tr("Strokes"));
-  auto* titles = new QVBoxLayout;
-  titles->setSpacing(0);
-  titles->addWidget(row_title(tr("Seams")));
-  titles->addWidget(strokes);
-  grid.addLayout(titles, row + 1, 0);
-  grid.addWidget(keys_, row + 1, 1);
-  const auto show_strokes = [this, strokes] { strokes->setVisible(keys_->shows_strokes()); };
-  connect(keys_, &KeyLane::state_changed, strokes, show_strokes);
-  show_strokes();
+  add_lane(grid, tr("Trouble"), trouble_);
+  add_lane(grid, keys_->make_titles(), keys_);
 }
 
 QToolBar* SeamLanes::make_commands(QMenu& menu) {
@@ -102,25 +82,41 @@ QToolBar* SeamLanes::make_commands(QMenu& menu) {
     if (fade->hasFocus()) keys_->setFocus();
   });
 
-  const auto show_state = [=, this] {
-    const std::optional<int> frames = keys_->fade_frames();
-    const QSignalBlocker quiet(fade);
-    fade->setValue(frames.value_or(0));
-    fade->setEnabled(frames.has_value());
-    remove->setEnabled(frames.has_value());
-    for (QAction* action : need_motion) action->setEnabled(axis_.preview().timeline().frame_count > 1);
-  };
-  connect(keys_, &KeyLane::state_changed, fade, show_state);
-  connect(&axis_.preview(), &Preview::timeline_changed, fade, show_state);
-  show_state();
+  auto* easing = new QComboBox;
+  easing->setObjectName("easing");
+  easing->setAccessibleName(tr("Easing"));
+  easing->setToolTip(tr("How the value runs from the selected key to the next"));
+  easing->addItems(KeyLane::easing_names());
+  connect(easing, &QComboBox::activated, keys_, [this](int index) {
+    keys_->ease(static_cast<Easing>(index));
+    keys_->setFocus();
+  });
+  easing->setFixedHeight(fade->sizeHint().height());
 
   auto* bar = new QToolBar;
   bar->setIconSize({16, 16});
   bar->addAction(worst);
   bar->addSeparator();
   bar->addActions({previous, key, next});
-  bar->addWidget(fade);
+  QAction* fade_place = bar->addWidget(fade);
+  QAction* easing_place = bar->addWidget(easing);
   bar->addSeparator();
+
+  const auto show_state = [=, this] {
+    const std::optional<int> frames = keys_->fade_frames();
+    const std::optional<Easing> eased = keys_->easing();
+    const QSignalBlocker quiet(fade);
+    fade->setValue(frames.value_or(0));
+    fade_place->setVisible(frames || !eased);
+    fade->setEnabled(frames.has_value());
+    easing->setCurrentIndex(static_cast<int>(eased.value_or(Easing::linear)));
+    easing_place->setVisible(eased.has_value());
+    remove->setEnabled(frames || eased);
+    for (QAction* action : need_motion) action->setEnabled(axis_.preview().timeline().frame_count > 1);
+  };
+  connect(keys_, &KeyLane::state_changed, fade, show_state);
+  connect(&axis_.preview(), &Preview::timeline_changed, fade, show_state);
+  show_state();
   return bar;
 }
 

@@ -1,27 +1,50 @@
 #include "ui/timeline/timeline_bar.h"
 
+#include <QActionGroup>
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QSettings>
 #include <QToolBar>
 
+#include "app/document/document.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
+#include "ui/timeline/film_lane.h"
+#include "ui/timeline/lane_grid.h"
+#include "ui/timeline/marker_lane.h"
 #include "ui/timeline/ruler.h"
 #include "ui/timeline/seam_lanes.h"
+#include "ui/timeline/sound_lane.h"
 #include "ui/timeline/time_axis.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/section.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
+namespace {
+
+/// A toggle that starts on, and is remembered.
+QAction* add_setting(QMenu& menu, QObject* owner, const Command& command, const char* setting,
+                     const std::function<void(bool)>& set) {
+  QAction* action = add_toggle(menu, owner, command, set);
+  action->setChecked(QSettings().value(setting, true).toBool());
+  set(action->isChecked());
+  QObject::connect(action, &QAction::triggered, owner,
+                   [setting](bool on) { QSettings().setValue(setting, on); });
+  return action;
+}
+
+}  // namespace
 
 TimelineBar::TimelineBar(Preview& preview, Document& document, JobRunner& jobs, QMenu& menu, QWidget* parent)
     : QWidget(parent),
       preview_(preview),
+      document_(document),
       axis_(new TimeAxis(preview, this)),
-      ruler_(new Ruler(*axis_)),
+      ruler_(new Ruler(*axis_, document)),
+      markers_(new MarkerLane(*axis_, document)),
       lanes_(new SeamLanes(*axis_, document, jobs, this)),
       timecode_(new QLineEdit),
       length_(theme::label({}, "dim")) {
@@ -55,9 +78,8 @@ TimelineBar::TimelineBar(Preview& preview, Document& document, JobRunner& jobs, 
   grid->addLayout(tools, 0, 2);
   add_zoom(menu);
   auto* rows = new QGridLayout;
-  rows->addWidget(ruler_, 0, 1);
-  lanes_->add_rows(*rows);
-  rows->setColumnStretch(1, 1);
+  add_rows(*rows, menu);
+  add_cache_menu(menu);
   grid->addLayout(rows, 1, 0, 1, 3);
   grid->setColumnStretch(0, 1);
   grid->setColumnStretch(2, 1);
@@ -91,9 +113,12 @@ QToolBar* TimelineBar::make_transport(QMenu& menu) {
   QAction* end = add({tr("Go to End"), Qt::Key_End, "to-end"},
                      [this] { preview_.step(preview_.timeline().frame_count); });
 
+  QAction* loop = add_setting(menu, this, {tr("&Loop"), Qt::CTRL | Qt::Key_Slash, "loop"}, "timeline/loop",
+                              [this](bool on) { preview_.set_looping(on); });
+
   auto* bar = new QToolBar;
   bar->setIconSize({18, 18});
-  bar->addActions({start, back, play, forward, end});
+  bar->addActions({start, back, play, forward, end, loop});
   return bar;
 }
 
@@ -110,13 +135,21 @@ QToolBar* TimelineBar::make_marks(QMenu& menu) {
   QAction* to_out = add_command(menu, this, {tr("Go to Out"), Qt::SHIFT | Qt::Key_O}, [this] {
     if (const auto range = preview_.range()) preview_.seek(range->end - 1);
   });
-  QAction* clear = add_command(menu, this, {tr("&Clear In and Out"), Qt::ALT | Qt::Key_X, "mark-clear"},
-                               [this] { preview_.set_range(std::nullopt); });
-  for (QAction* action : {to_in, to_out, clear}) {
-    action->setEnabled(false);
-    connect(&preview_, &Preview::transport_changed, action,
-            [this, action] { action->setEnabled(preview_.range().has_value()); });
-  }
+  QAction* clear =
+      add_command(menu, this, {tr("&Clear In and Out"), Qt::ALT | Qt::Key_X, "mark-clear"}, [this] {
+        document_.edit(tr("Clear in and out"),
+                       [](Project& project) { project.marks = {.markers = project.marks.markers}; });
+      });
+  const auto show_marks = [=, this] {
+    const Marks& marks = document_.project().marks;
+    to_in->setEnabled(preview_.range().has_value());
+    to_out->setEnabled(preview_.range().has_value());
+    clear->setEnabled(marks.in_seconds || marks.out_seconds);
+  };
+  connect(&preview_, &Preview::transport_changed, this, show_marks);
+  connect(&document_, &Document::changed, this, show_marks);
+  show_marks();
+  QAction* marker = add_marker_commands(menu);
   menu.addSeparator();
   QAction* mute = add_toggle(menu, this, {tr("&Mute"), Qt::Key_M, "sound"},
                              [this](bool muted) { preview_.set_muted(muted); });
@@ -125,10 +158,71 @@ QToolBar* TimelineBar::make_marks(QMenu& menu) {
 
   auto* bar = new QToolBar;
   bar->setIconSize({16, 16});
-  bar->addActions({in, out, clear});
+  bar->addActions({in, out, clear, marker});
   bar->addSeparator();
   bar->addAction(mute);
   return bar;
+}
+
+QAction* TimelineBar::add_marker_commands(QMenu& menu) {
+  QMenu& markers = *menu.addMenu(tr("M&arkers"));
+  QAction* add = add_command(
+      markers, this,
+      {tr("&Add Marker"), Qt::SHIFT | Qt::Key_M, "marker", tr("Add a marker, or rename the one here")},
+      [this] { markers_->add_at_playhead(); });
+  need_motion_ << add
+               << add_command(markers, this, {tr("&Delete Marker"), Qt::ALT | Qt::SHIFT | Qt::Key_M},
+                              [this] { markers_->remove_at_playhead(); })
+               << add_command(markers, this, {tr("&Previous Marker"), Qt::SHIFT | Qt::Key_Up},
+                              [this] { markers_->go_to_marker(-1); })
+               << add_command(markers, this, {tr("&Next Marker"), Qt::SHIFT | Qt::Key_Down},
+                              [this] { markers_->go_to_marker(1); });
+  return add;
+}
+
+void TimelineBar::add_rows(QGridLayout& rows, QMenu& menu) {
+  rows.addWidget(ruler_, 0, 1);
+  rows.setColumnStretch(1, 1);
+  const auto add_optional = [&](const QString& title, QWidget* lane) {
+    lane->setParent(this);
+    QWidget* label = add_lane(rows, title, lane);
+    label->setParent(this);
+    return [=](bool shown) {
+      label->setVisible(shown);
+      lane->setVisible(shown);
+    };
+  };
+  const auto show_markers = [this, show = add_optional(tr("Markers"), markers_)] {
+    show(!document_.project().marks.markers.empty());
+  };
+  connect(&document_, &Document::changed, this, show_markers);
+  show_markers();
+  add_setting(menu, this, {tr("Show &Thumbnails")}, "timeline/thumbnails",
+              add_optional(tr("Picture"), new FilmLane(*axis_)));
+  add_setting(menu, this, {tr("Show &Waveform")}, "timeline/waveform",
+              add_optional(tr("Sound"), new SoundLane(*axis_)));
+  lanes_->add_rows(rows);
+}
+
+void TimelineBar::add_cache_menu(QMenu& menu) {
+  static constexpr const char* kSetting = "preview/cache-mebibytes";
+  const qint64 chosen = std::clamp<qint64>(
+      QSettings().value(kSetting, qint64{kDefaultCacheBytes >> 20U}).toLongLong(), 0, 1 << 20);
+  const auto use = [this](qint64 mebibytes) {
+    preview_.set_cache_bytes(static_cast<std::size_t>(mebibytes) << 20U);
+  };
+  use(chosen);
+  QMenu& sizes = *menu.addMenu(tr("Scrub &Cache"));
+  auto* group = new QActionGroup(this);
+  for (const qint64 mebibytes : {256, 512, 1024, 2048, 4096, 8192, 16384}) {
+    QAction* size = sizes.addAction(locale().formattedDataSize(mebibytes << 20, 0), this, [=] {
+      QSettings().setValue(kSetting, mebibytes);
+      use(mebibytes);
+    });
+    size->setCheckable(true);
+    size->setChecked(mebibytes == chosen);
+    group->addAction(size);
+  }
 }
 
 void TimelineBar::add_zoom(QMenu& menu) {

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+class QGridLayout;
 class QLabel;
 class QLineEdit;
 class QMenu;
@@ -11,6 +12,7 @@ namespace seamline {
 
 class Document;
 class JobRunner;
+class MarkerLane;
 class Preview;
 class Ruler;
 class SeamLanes;
@@ -26,13 +28,19 @@ class TimelineBar : public QWidget {
  private:
   QToolBar* make_transport(QMenu& menu);
   QToolBar* make_marks(QMenu& menu);
+  /// Returns the command that adds one.
+  QAction* add_marker_commands(QMenu& menu);
   void add_zoom(QMenu& menu);
+  void add_rows(QGridLayout& rows, QMenu& menu);
+  void add_cache_menu(QMenu& menu);
   void show_time();
   void show_length();
 
   Preview& preview_;
+  Document& document_;
   TimeAxis* axis_;
   Ruler* ruler_;
+  MarkerLane* markers_;
   SeamLanes* lanes_;
   QLineEdit* timecode_;
   QLabel* length_;

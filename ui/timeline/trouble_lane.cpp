@@ -137,16 +137,6 @@ void TroubleLane::paintEvent(QPaintEvent* /*event*/) {
   painter.drawText(box, Qt::AlignCenter, text);
 }
 
-void TroubleLane::mousePressEvent(QMouseEvent* event) {
-  mouseMoveEvent(event);
-}
-
-void TroubleLane::mouseMoveEvent(QMouseEvent* event) {
-  if (!event->buttons().testFlag(Qt::LeftButton)) return;
-  preview().pause();
-  preview().seek(frame_at(event->position().x()));
-}
-
 void TroubleLane::mouseDoubleClickEvent(QMouseEvent* event) {
   const double x = event->position().x();
   const std::int64_t frame = column_between(x - kReach, x + kReach).worst_frame;

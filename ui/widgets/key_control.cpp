@@ -63,7 +63,7 @@ void KeyControl::toggle() {
   const Parameter parameter = *parameter_;
   const Rational time = document_.time();
   if (has_key(document_.project(), parameter, time)) {
-    document_.edit(tr("Delete key"), [&](Project& project) { remove_keys(project, parameter, {time}); });
+    document_.edit(tr("Delete key"), [&](Project& project) { remove_key(project, parameter, time); });
   } else {
     document_.edit(tr("Add key"), [&](Project& project) { add_key(project, parameter, time); });
   }

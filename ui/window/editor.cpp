@@ -123,11 +123,9 @@ Editor::~Editor() {
 
 void Editor::reread_footage() {
   const Document::Snapshot project = document_.snapshot();
-  const auto go_back = [this, project, time = preview_.time(), range = preview_.range()] {
+  const auto go_back = [this, project, time = preview_.time()] {
     if (document_.snapshot() != project) return;
-    const Timeline& timeline = preview_.timeline();
-    if (range && range->end <= timeline.frame_count) preview_.set_range(range);
-    preview_.seek(timeline.frame_at(time));
+    preview_.seek(preview_.timeline().frame_at(time));
   };
   preview_.rewind();
   preview_.set_project(project);
@@ -146,8 +144,9 @@ void Editor::connect_document() {
   const auto follow_playhead = [this] { document_.set_time(preview_.time()); };
   connect(&document_, &Document::was_reset, &preview_, &Preview::rewind);
   connect(&document_, &Document::seek_requested, &preview_, [this](Rational time) {
-    preview_.pause();
-    preview_.seek(preview_.timeline().frame_at(time));
+    const std::int64_t frames = preview_.timeline().frame_at(time) - preview_.frame();
+    // A key between two frames must not hold up the way to the next.
+    preview_.step(frames != 0 || time == preview_.time() ? frames : time < preview_.time() ? -1 : 1);
   });
   connect(&document_, &Document::changed, &preview_, show_project);
   connect(&document_, &Document::selection_changed, viewport_, show_selection);

@@ -48,7 +48,7 @@ class Editor : public QMainWindow {
   void open_panel(const QString& title);
   /// For footage that has just arrived. A project that holds the user's own work is only offered it.
   void stitch_automatically(bool new_project, const QStringList& notes);
-  /// Opens every file afresh, and keeps the playhead and the marks.
+  /// Opens every file afresh, and keeps the playhead.
   void reread_footage();
   /// Remembers the docks and the open panel for the next start.
   void save_layout() const;
