@@ -22,7 +22,7 @@ enum class ComposeUse {
 /// work. One thread at a time.
 class Composer {
  public:
-  Composer(std::shared_ptr<Device> device, ComposeUse use);
+  Composer(const std::shared_ptr<Device>& device, ComposeUse use);
   Composer(const Composer&) = delete;
   Composer& operator=(const Composer&) = delete;
   ~Composer();

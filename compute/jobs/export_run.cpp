@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compute/jobs/input_guard.h"
+#include "compute/jobs/marks.h"
 #include "compute/jobs/pre_roll.h"
 #include "compute/jobs/presets.h"
 #include "compute/jobs/sound.h"
@@ -114,7 +115,8 @@ std::string ExportRun::subject() const {
 void ExportRun::choose_frames() {
   const std::int64_t count = timeline_.frame_count;
   if (count == 0) throw Error("{}: the cameras share no span of time; check their offsets", subject());
-  const FrameRange range = options_.marked ? marked_frames(project_.marks, timeline_) : options_.frames;
+  const auto marked = options_.marked ? marked_frames(project_.marks, timeline_) : std::nullopt;
+  const FrameRange range = marked ? FrameRange{marked->first, marked->end} : options_.frames;
   first_ = range.first;
   if (first_ < 0 || (range.end && *range.end <= first_)) {
     throw Error("{}: the range of frames is empty", subject());
@@ -186,16 +188,6 @@ void ExportRun::write_frames(Writer& writer, const Draw& draw) {
   }
   download.drain();
   encode.drain();
-}
-
-FrameRange marked_frames(const Marks& marks, const Timeline& timeline) {
-  const auto frame_of = [&](Rational time) {
-    return ((time - timeline.start_seconds) * timeline.rate).round();
-  };
-  FrameRange range;
-  if (marks.in_seconds) range.first = std::max<std::int64_t>(frame_of(*marks.in_seconds), 0);
-  if (marks.out_seconds) range.end = std::max(frame_of(*marks.out_seconds), range.first + 1);
-  return range;
 }
 
 }  // namespace seamline

@@ -61,7 +61,4 @@ class ExportRun {
   bool has_sound_ = false;
 };
 
-/// From the in point to the out point, each at its nearest frame.
-[[nodiscard]] FrameRange marked_frames(const Marks& marks, const Timeline& timeline);
-
 }  // namespace seamline

@@ -42,15 +42,14 @@ kernels::Vignetting vignetting_of(const Camera& camera, double gamma) {
   return vignetting;
 }
 
-/// The largest angle between a pixel and the nearest node of its tile.
+}  // namespace
+
 double node_reach(const kernels::View<float>& view) {
   if (!is_cube(view.projection))
     return kernels::ListLayers::kNodeReach * std::max(view.scale.x, view.scale.y);
   const double face = std::min(view.width / 3.0, view.height / 2.0) - 4;
   return 2 * kernels::ListLayers::kNodeReach * 2 / face;
 }
-
-}  // namespace
 
 const kernels::Plan& Planner::update(Queue& queue, const Project& project, const Output& output,
                                      Rational time, std::span<const Participant> participants,

@@ -21,6 +21,9 @@ struct Participant {
   bool operator==(const Participant&) const = default;
 };
 
+/// The largest angle between a pixel and the nearest of the nine nodes of its tile.
+[[nodiscard]] double node_reach(const kernels::View<float>& view);
+
 /// Builds the tile plan (kernels/stitch/plan.h) on a device, and keeps it until the geometry changes.
 class Planner {
  public:

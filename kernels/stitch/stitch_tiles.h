@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "kernels/stitch/target.h"
 #include "kernels/stitch/tone.h"
 
 namespace seamline::kernels {
@@ -18,19 +19,6 @@ struct alignas(16) Shading {
   int toned;  ///< The matrix alone would give a wrong result.
   Tone tone;
   bool operator==(const Shading&) const = default;
-};
-
-enum class TargetLayout {
-  planar,       ///< Three canvases.
-  semi_planar,  ///< Two, when subsampled: the second holds two components in turn.
-  packed,       ///< One, when not: three components and alpha.
-};
-
-struct Target {
-  TargetLayout layout = TargetLayout::planar;
-  int sample_bytes = 1;
-  float black[3]{};
-  Canvas canvases[3]{};
 };
 
 struct Frame {
@@ -62,7 +50,7 @@ struct StitchTiles : Frame, TileKernel {
     const auto cells = patch.template grid<(kSubsampled ? 2 : 1)>();
     using Pixels = std::remove_const_t<decltype(pixels)>;
     using Cells = std::remove_const_t<decltype(cells)>;
-    Sums<Pixels, Cells> sums;
+    Components<Pixels, Cells> sums;
     fill(sums.first, target.black[0]);
     fill(sums.others[0], target.black[1]);
     fill(sums.others[1], target.black[2]);
@@ -89,17 +77,12 @@ struct StitchTiles : Frame, TileKernel {
       const Layer& layer = plan.layers[tile.first_layer + n];
       if (layer.shows == kShowsWithOffset) add_offsets(patch, pixels, cells, layer, sums);
     }
-    target.sample_bytes == 1 ? store<std::uint8_t>(pixels, cells, tile, sums)
-                             : store<std::uint16_t>(pixels, cells, tile, sums);
+    // Summing alpha with the colours would cost a GPU registers.
+    target.store(pixels, cells, sums,
+                 [&](Values<Pixels>& alpha) SEAMLINE_LAMBDA { find_cover(plan, pixels, tile, alpha); });
   }
 
  private:
-  template <class Pixels, class Cells>
-  struct Sums {
-    Values<Pixels> first;
-    Values<Cells> others[2];
-  };
-
   template <class Grid, int kPlanes>
   SEAMLINE_INLINE void sample(const Grid& grid, const Layer& layer, const Shading& shading, int set,
                               Values<Grid> (&samples)[kPlanes]) const {
@@ -152,7 +135,7 @@ struct StitchTiles : Frame, TileKernel {
   template <class Patch, class Pixels, class Cells>
   SEAMLINE_INLINE void add(const Patch& patch, const Pixels& pixels, const Cells& cells, const Layer& layer,
                            const Shading& shared, const Values<Pixels>& first, Values<Cells> (&others)[2],
-                           Sums<Pixels, Cells>& sums) const {
+                           Components<Pixels, Cells>& sums) const {
     using Float = typename Pixels::Float;
     const Shading shading = shared;
     const auto from_others = [&](int row, int i) SEAMLINE_LAMBDA {
@@ -193,7 +176,7 @@ struct StitchTiles : Frame, TileKernel {
   /// They are so smooth that a cell's value serves its pixels.
   template <class Patch, class Pixels, class Cells>
   SEAMLINE_INLINE void add_offsets(const Patch& patch, const Pixels& pixels, const Cells& cells,
-                                   const Layer& layer, Sums<Pixels, Cells>& sums) const {
+                                   const Layer& layer, Components<Pixels, Cells>& sums) const {
     using Float = typename Pixels::Float;
     constexpr float kZero = kNoOffset / 65535;
     const Shading& shading = shadings[layer.camera];
@@ -209,48 +192,6 @@ struct StitchTiles : Frame, TileKernel {
     if constexpr (kSubsampled) {
       weighted(pixels, layer, shading, [&](int i, const Float& weight) SEAMLINE_LAMBDA {
         sums.first[i] = sums.first[i] + (patch.enlarged(first[0], i) - kZero) * weight;
-      });
-    }
-  }
-
-  /// Any weight at all makes a pixel opaque. Summing this with the colours would cost a GPU registers.
-  template <class Pixels>
-  SEAMLINE_INLINE void find_alpha(const Pixels& pixels, Tile tile, Values<Pixels>& alpha) const {
-    const Layer* layers = plan.layers + tile.first_layer;
-    const bool filled = tile.layer_count == 1 && layers->weights == kNone;
-    fill(alpha, filled ? 1 : 0);
-    for (int n = 0; !filled && n < tile.layer_count; ++n) {
-      const std::uint16_t* table = plan.weight_table(layers[n]);
-      each(pixels, [&](int i) SEAMLINE_LAMBDA { alpha[i] = alpha[i] + pixels.load(table, i); });
-    }
-  }
-
-  template <class Sample, class Pixels, class Cells>
-  SEAMLINE_INLINE void store(const Pixels& pixels, const Cells& cells, Tile tile,
-                             const Sums<Pixels, Cells>& sums) const {
-    if constexpr (!kSubsampled) {
-      if (target.layout == TargetLayout::packed) {
-        Values<Pixels> alpha;
-        find_alpha(pixels, tile, alpha);
-        pixels.template store<Sample, 4>(target.canvases[0], [&](int i, int c) SEAMLINE_LAMBDA {
-          return c == 0 ? sums.first[i] : c == 3 ? alpha[i] : sums.others[c == 1 ? 0 : 1][i];
-        });
-        return;
-      }
-    }
-    pixels.template store<Sample, 1>(target.canvases[0],
-                                     [&](int i, int /*c*/) SEAMLINE_LAMBDA { return sums.first[i]; });
-    if constexpr (kSubsampled) {
-      if (target.layout == TargetLayout::semi_planar) {
-        cells.template store<Sample, 2>(target.canvases[1],
-                                        [&](int i, int c) SEAMLINE_LAMBDA { return sums.others[c][i]; });
-        return;
-      }
-    }
-    SEAMLINE_UNROLL
-    for (int plane = 0; plane < 2; ++plane) {
-      cells.template store<Sample, 1>(target.canvases[plane + 1], [&](int i, int /*c*/) SEAMLINE_LAMBDA {
-        return sums.others[plane][i];
       });
     }
   }

@@ -26,7 +26,7 @@ const Layer kLayers[] = {
     {"compute/calibrate", {"compute/stitch"}, {"TBB", "OpenCV", "Ceres"}},
     {"compute/layout", {"compute/stitch"}, {"TBB", "OpenCV", "Ceres"}},
     {"compute/analysis", {"compute/stitch"}, {"TBB", "OpenCV", "Ceres"}},
-    {"compute/compose", {"compute/stitch", "compute/media"}},
+    {"compute/compose", {"compute/stitch", "compute/media", "compute/project"}},
     {"compute/demo", {"compute/media", "compute/project"}, {"TBB"}},
     {"compute/jobs",
      {"compute/compose", "compute/stereo", "compute/masks", "compute/calibrate", "compute/layout",
@@ -40,7 +40,8 @@ const Layer kLayers[] = {
 };
 
 /// The ways in for kernel lists, which are compiled with each back end's own libraries.
-const QStringList kKernelEntries{"compute/device/compile.h", "compute/device/compile_teams.h"};
+const QStringList kKernelEntries{"compute/device/compile.h", "compute/device/compile_canvases.h",
+                                 "compute/device/compile_teams.h"};
 
 const Layer* layer_of(const QString& file) {
   for (const Layer& layer : kLayers) {
