@@ -76,7 +76,9 @@ class StereoMatcher::Work {
         .most_disagreement = static_cast<float>(settings.consistency_pixels),
         .disparities = stage(),
         .confidences = grid_of<std::uint8_t>(result.confidence)};
-    run(kernels::ClearClaims{.claims = judge.claims});
+    launch(*queue_, kernels::PadGreys{.greys = {judge.greys[0], judge.greys[1]}, .width = search.width},
+           {kernels::PadGreys::kItemsAcross, search.height + 2 * kernels::kGreyBorder});
+    run(kernels::ClearClaims{.to = judge.claims});
     census ? match_census(judge) : match_semi_globally(judge, settings.speckle_pixels);
 
     const auto filter = [&](auto kernel) {
@@ -111,7 +113,7 @@ class StereoMatcher::Work {
     spare_size_ = {};
     for (int i = 0; i < 2; ++i) {
       spares_.at(i) = grid(spare_memory_.at(i), kBorder);
-      launch(*queue_, kernels::Invalidate{.disparities = {spare_memory_.at(i).data(), spares_.at(i).stride}},
+      launch(*queue_, kernels::Invalidate{.to = {spare_memory_.at(i).data(), spares_.at(i).stride}},
              {size.width + 2 * kBorder, size.height + 2 * kBorder});
     }
     spare_size_ = size;
@@ -119,17 +121,14 @@ class StereoMatcher::Work {
 
   template <class Sample, bool kLifts>
   void frame_as(const Image& picture, const RowError& error, kernels::Grey grey) {
-    kernels::FrameGrey<Sample, kLifts> kernel{.picture = grid_of<const Sample>(picture),
-                                              .width = search_.width,
+    launch(*queue_,
+           kernels::FrameGrey<Sample, kLifts>{.picture = grid_of<const Sample>(picture),
                                               .height = search_.height,
                                               .lift = static_cast<float>(error.constant),
                                               .lift_per_x = static_cast<float>(error.per_x),
                                               .lift_per_y = static_cast<float>(error.per_y),
-                                              .grey = grey};
-    const int rows = search_.height + 2 * kernels::kGreyBorder;
-    launch(*queue_, kernel, {search_.width, rows});
-    kernel.border = true;
-    launch(*queue_, kernel, {2 * kernels::kGreyBorder, rows});
+                                              .to = grey.from(0, -kernels::kGreyBorder)},
+           {search_.width, search_.height + 2 * kernels::kGreyBorder});
   }
 
   kernels::Grey frame(const Image& picture, const RowError& error, Buffer<std::int16_t>& memory) {
@@ -160,9 +159,9 @@ class StereoMatcher::Work {
 
   void match_census(const kernels::Judge& judge) {
     const kernels::JudgeCensus verdict{judge, {grid(long_words_[0]), grid(long_words_[1])}, grid(finished_)};
-    run(kernels::ClearClaims{.claims = verdict.finished});
+    run(kernels::ClearClaims{.to = verdict.finished});
     for (int side = 0; side < 2; ++side)
-      run(kernels::SparseCensus{.grey = judge.greys[side], .words = verdict.words[side]});
+      run(kernels::SparseCensus{.grey = judge.greys[side], .to = verdict.words[side]});
     const kernels::Rack rack = rack_of(verdict.words[1], false);
     for_shifts(search_.shifts, [&]<int kShifts> {
       using Sum = kernels::SumCensus<kShifts>;
@@ -183,17 +182,20 @@ class StereoMatcher::Work {
     const kernels::JudgeSemiGlobal verdict{
         judge, {grid(words_[0]), grid(words_[1])}, grid(distances_, kernels::kTidyBorder), grid(evidence_)};
     for (int side = 0; side < 2; ++side)
-      run(kernels::DenseCensus{.grey = judge.greys[side], .words = verdict.words[side]});
-    volume_.reserve(*device_, std::size_t{1} * search_.width * search_.height * search_.shifts);
+      run(kernels::DenseCensus{.grey = judge.greys[side], .to = verdict.words[side]});
+    const std::size_t row_bytes = std::size_t{1} * search_.width * search_.shifts;
+    volume_.reserve(*device_, row_bytes * search_.height);
+    if (!device_->is_cuda())
+      notes_.reserve(*device_, row_bytes * pieces(search_.height, kernels::Paths::kRowsPerNote));
     const kernels::Paths paths{
-        search_,        verdict.words[0], rack_of(verdict.words[1], true), grid(penalties_, 1),
-        volume_.data(), judge.winners};
-    launch(*queue_, kernels::WeighEdges{.grey = judge.greys[0], .penalties = paths.penalties},
+        search_,       verdict.words[0], rack_of(verdict.words[1], true), grid(penalties_, 1), volume_.data(),
+        judge.winners, notes_.data()};
+    launch(*queue_, kernels::WeighEdges{.grey = judge.greys[0], .to = paths.penalties},
            {search_.width + 1, search_.height + 1});
     for_shifts(search_.shifts, [&]<int kShifts> {
-      using Columns = kernels::ScanLines<kShifts, true>;
-      launch(*queue_, Columns{paths}, {pieces(search_.width, Columns::lines_for(device_->is_cuda())), 1});
-      launch(*queue_, kernels::ScanLines<kShifts, false>{paths}, {search_.height, 1});
+      using Columns = kernels::ScanColumns<kShifts>;
+      launch(*queue_, Columns{paths}, {pieces(search_.width, Columns::columns_for(device_->is_cuda())), 1});
+      launch(*queue_, kernels::ScanRows<kShifts>{paths}, {search_.height, 1});
     });
     run(kernels::ClaimRightPixels{.search = search_, .winners = judge.winners, .claims = judge.claims});
     run(verdict);
@@ -219,7 +221,7 @@ class StereoMatcher::Work {
   std::array<Buffer<std::int16_t>, 2> grey_memory_;
   std::array<Buffer<std::uint32_t>, 2> words_;
   std::array<Buffer<std::uint64_t>, 2> long_words_;
-  Buffer<std::uint8_t> rack_, volume_, evidence_;
+  Buffer<std::uint8_t> rack_, volume_, notes_, evidence_;
   Buffer<kernels::Penalties> penalties_;
   Buffer<std::uint64_t> winners_;
   Buffer<std::uint32_t> claims_, finished_;

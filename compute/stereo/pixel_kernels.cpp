@@ -6,6 +6,7 @@ SEAMLINE_COMPILE_KERNEL(seamline::kernels::FrameGrey<std::uint8_t, false>);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::FrameGrey<std::uint8_t, true>);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::FrameGrey<std::uint16_t, false>);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::FrameGrey<std::uint16_t, true>);
+SEAMLINE_COMPILE_KERNEL(seamline::kernels::PadGreys);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::SparseCensus);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::DenseCensus);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::DealRack<std::uint32_t>);

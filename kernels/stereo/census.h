@@ -11,11 +11,11 @@ namespace seamline::kernels {
 /// shift a step, and is done when it falls off the end.
 template <int kShifts>
 struct SumCensus : ScanKernel {
-  static constexpr int kResidentItems = 12;
+  static constexpr int kResidentItems = kShifts == kShiftStep ? 16 : 12;
   static constexpr int rows_for(bool on_gpu) {
-    return kShifts == 0 ? 1 : on_gpu ? 4 * kShiftStep / kShifts : 24;
+    return kShifts == 0 ? 1 : !on_gpu ? 32 : kShifts == kShiftStep ? 3 : 2;
   }
-  static constexpr int columns_for(bool on_gpu) { return on_gpu ? 128 : 1 << 20; }
+  static constexpr int columns_for(bool on_gpu) { return on_gpu ? 64 : 1 << 20; }
 
   Search search;
   Grid2<std::uint64_t> left;
@@ -30,7 +30,7 @@ struct SumCensus : ScanKernel {
     using Wide = typename Team::Wide;
     constexpr int kRows = rows_for(Team::kOnGpu);
     // The CPU takes a row's columns several at a time, while that row of the rack is in its cache.
-    constexpr int kColumns = Team::kOnGpu ? 1 : kShifts > 0 ? 16 : 4;
+    constexpr int kColumns = Team::kOnGpu ? 1 : kShifts > 0 ? 32 : 4;
     const int count = vectors<Wide>();
     const int first = stretch * columns_for(Team::kOnGpu);
     const int end = within(search.width, 0, first + columns_for(Team::kOnGpu));

@@ -31,20 +31,17 @@ inline constexpr int kGreyBorder = 8;
 /// One code of eight bits.
 inline constexpr int kGreyStep = 257;
 
-/// Fills a Grey, from its corner. Row y of column x is taken from row y + lift + lift_per_x * x + lift_per_y
-/// * y.
+/// Fills a Grey's columns, from the top of its border. Row y of column x is taken from row y + lift +
+/// lift_per_x * x + lift_per_y * y.
 template <class Sample, bool kLifts>
 struct FrameGrey : PixelKernel {
   Grid2<const Sample> picture;
-  int width = 0, height = 0;
+  int height = 0;
   float lift = 0, lift_per_x = 0, lift_per_y = 0;
-  Grey grey;
-  bool border = false;  ///< The items are the columns of the border, and not those of the picture.
+  Grey to;
 
-  SEAMLINE_INLINE void operator()(int item, int row) const {
+  SEAMLINE_INLINE std::int16_t operator()(int x, int row) const {
     constexpr int kScale = sizeof(Sample) == 1 ? kGreyStep : 1;
-    const int column = !border ? item : item < kGreyBorder ? item - kGreyBorder : width + item - kGreyBorder;
-    const int x = !border ? item : item < kGreyBorder ? 0 : width - 1;
     const int y = within(row - kGreyBorder, 0, height - 1);
     int value = picture(x, y) * kScale;
     if constexpr (kLifts) {
@@ -55,27 +52,60 @@ struct FrameGrey : PixelKernel {
       const int share = (static_cast<int>((place - static_cast<float>(top)) * 128) + 1) / 2;
       value = (picture(x, top) * (64 - share) + picture(x, top + (top + 1 < height)) * share) * kScale / 64;
     }
-    grey(column, row - kGreyBorder) = static_cast<std::int16_t>(value - 32768);
+    return static_cast<std::int16_t>(value - 32768);
   }
 };
 
+/// Then fills the sides of both pictures' borders.
+struct PadGreys : RowKernel {
+  static constexpr int kItemsAcross = 4 * kGreyBorder;
+
+  Grey greys[2];
+  int width = 0;
+
+  SEAMLINE_INLINE void operator()(int item, int row) const {
+    const Grey grey = item < 2 * kGreyBorder ? greys[0] : greys[1];
+    const int step = item % (2 * kGreyBorder) - kGreyBorder;
+    grey(step < 0 ? step : width + step, row - kGreyBorder) =
+        grey(step < 0 ? 0 : width - 1, row - kGreyBorder);
+  }
+};
+
+/// Up to sixteen, in the width that is cheapest.
+#ifdef __CUDA_ARCH__
+using Bits = unsigned;
+#else
+using Bits = std::uint16_t;
+#endif
+
+/// Shifts in a bit that is set if a < b.
+SEAMLINE_INLINE void append_less(Bits& bits, std::int16_t a, std::int16_t b) {
+#ifdef __CUDA_ARCH__
+  bits = __funnelshift_l(a - b, bits, 1);
+#else
+  bits = 2 * bits + (a < b);
+#endif
+}
+
 /// The sparse census: a bit for each of the 8x8 samples at odd offsets, set where the centre is brighter.
 struct SparseCensus : PixelKernel {
-  Grey grey;
-  Grid2<std::uint64_t> words;
+  static constexpr int kRowStep = 2;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const {
+  Grey grey;
+  Grid2<std::uint64_t> to;
+
+  SEAMLINE_INLINE std::uint64_t operator()(int x, int y) const {
     const std::int16_t centre = grey(x, y);
     std::uint64_t word = 0;
     SEAMLINE_UNROLL_ALL
     for (int part = 0; part < 4; ++part) {
-      std::uint16_t bits = 0;
+      Bits bits = 0;
       SEAMLINE_UNROLL_ALL
       for (int i = 0; i < 16; ++i)
-        bits = 2 * bits + (centre > grey(x + i % 8 * 2 - 7, y + (2 * part + i / 8) * 2 - 7));
+        append_less(bits, grey(x + i % 8 * 2 - 7, y + (2 * part + i / 8) * 2 - 7), centre);
       word |= std::uint64_t{bits} << 16 * part;
     }
-    words(x, y) = word;
+    return word;
   }
 };
 
@@ -83,30 +113,31 @@ struct SparseCensus : PixelKernel {
 /// which fixes the disparity, and stays steady where noise would flip a census of a flat patch.
 struct DenseCensus : PixelKernel {
   Grey grey;
-  Grid2<std::uint32_t> words;
+  Grid2<std::uint32_t> to;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const {
+  SEAMLINE_INLINE std::uint32_t operator()(int x, int y) const {
     const auto at = [&](int right, int down) SEAMLINE_LAMBDA { return grey(x + right, y + down); };
-    std::uint16_t census = 0;
+    Bits census = 0;
     SEAMLINE_UNROLL_ALL
     for (int i = 0; i < 25; ++i) {
       const int right = i % 5 - 2;
       const int down = i / 5 - 2;
       if (i != 12 && (i % 2 == 0 || right * right + down * down == 1))
-        census = 2 * census + (at(0, 0) > at(right, down));
+        append_less(census, at(right, down), at(0, 0));
     }
     // Halved, so that differences stay within 16 bits.
     const auto slope = [&](int down) SEAMLINE_LAMBDA {
       return static_cast<std::int16_t>((at(1, down) >> 1) - (at(-1, down) >> 1));
     };
-    std::uint16_t grades = 0;
+    Bits grades = 0;
     SEAMLINE_UNROLL_ALL
     for (int i = 0; i < 8; ++i) {
       const std::int16_t own = slope(i == 0 ? -1 : i == 1 ? 1 : 0);
       const auto step = static_cast<std::int16_t>(kGreyStep / 4 + (i < 3 ? 0 : kGreyStep / 2 << (i - 3)));
-      grades = 4 * grades + 2 * (own > step) + (own < -step);
+      append_less(grades, step, own);
+      append_less(grades, own, static_cast<std::int16_t>(-step));
     }
-    words(x, y) = std::uint32_t{census} << 16 | grades;
+    return std::uint32_t{census} << 16 | grades;
   }
 };
 
@@ -141,6 +172,7 @@ struct Search {
 /// badly.
 template <class Word>
 struct DealRack : ScanKernel {
+  static constexpr int kTeams = 4;
   static constexpr int kBatchHeight = 16;
 
   Search search;

@@ -14,15 +14,12 @@ inline constexpr float kNoDisparity = std::numeric_limits<float>::infinity();
 inline constexpr int kBlack = kGreyStep * 3 / 2 - 32768;
 
 struct ClearClaims : PixelKernel {
-  Grid2<std::uint32_t> claims;
+  Grid2<std::uint32_t> to;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const { claims(x, y) = ~0U; }
+  SEAMLINE_INLINE std::uint32_t operator()(int /*x*/, int /*y*/) const { return ~0U; }
 };
 
-struct Judge : ItemKernel {
-  static constexpr int kBatchWidth = 1 << 20;
-  static constexpr int kBatchHeight = 16;
-
+struct Judge : RowKernel {
   Search search;
   Grid2<std::uint64_t> winners;
   Grid2<std::uint32_t> claims;

@@ -1,6 +1,7 @@
 // Semi-global matching along four paths. A path's cost at a pixel is the pixel's own plus a penalty of at
 // most kJump. Only the penalties are kept, so three paths' fit in one byte, and the pixel's own cost counts
-// once.
+// once. Even columns are walked downwards and odd ones upwards, and a pixel takes the other direction from
+// the cheaper of its two neighbours.
 #pragma once
 
 #include "kernels/shape.h"
@@ -21,9 +22,9 @@ using Penalties = std::uint32_t;
 /// Depth changes where brightness does. The extent is one more than the picture's each way.
 struct WeighEdges : PixelKernel {
   Grey grey;
-  Grid2<Penalties> penalties;
+  Grid2<Penalties> to;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const {
+  SEAMLINE_INLINE Penalties operator()(int x, int y) const {
     const auto eased = [&](int most, float half_at, int other) SEAMLINE_LAMBDA {
       const float edge = fabsf(static_cast<float>(grey(x, y) - other));
       return static_cast<int>(
@@ -32,7 +33,7 @@ struct WeighEdges : PixelKernel {
     const auto both = [&](int other) SEAMLINE_LAMBDA {
       return eased(kStep, 12, other) | eased(kJump, 6.5F, other) << 8;
     };
-    penalties(x, y) = both(grey(x - 1, y)) | both(grey(x, y - 1)) << 16;
+    return both(grey(x - 1, y)) | both(grey(x, y - 1)) << 16;
   }
 };
 
@@ -43,10 +44,19 @@ struct Paths {
   Grid2<Penalties> penalties;
   std::uint8_t* volume = nullptr;  ///< The sum of the penalties so far, for each pixel and shift.
   Grid2<std::uint64_t> winners;
+  /// A row like the volume's for every kRowsPerNote. The CPU keeps distances there for the way home, where a
+  /// GPU is quicker to find them again.
+  std::uint8_t* notes = nullptr;
+  static constexpr int kRowsPerNote = 16;
 };
 
 /// What a stretch of a path does with the volume.
-enum class Pass { first, middle, last };
+enum class Pass {
+  column,  ///< Fills it.
+  out,     ///< Adds the neighbours' columns and itself.
+  turn,    ///< Likewise, where the pixel ahead is another path's.
+  home,    ///< Finds the winners.
+};
 
 /// One path, which moves by (kX, kY) a step. kShifts is 0 for any number.
 template <class Team, int kShifts, int kX, int kY>
@@ -58,6 +68,15 @@ class Path {
       bars_[j] = lesser(Narrow::outside(count(paths), j, 0, paths.search.count), Narrow(kBarred));
     });
     least_ = 0;
+  }
+
+  /// The first pass along a row, from one of its ends.
+  SEAMLINE_INLINE void go_out(const Paths& paths, int x, int y, int steps) {
+    if (steps == 0) return;
+    each(paths, [&](int j) SEAMLINE_LAMBDA { column_behind_[j] = kJump; });
+    Team::load(paths.volume + offset_of(paths, x, y), count(paths), column_here_);
+    walk<Pass::out>(paths, x, y, steps - 1);
+    stride<Pass::turn, 1>(paths, x + (steps - 1) * kX, y, 0);
   }
 
   /// From pixel (x, y) on.
@@ -87,6 +106,9 @@ class Path {
   };
 
   static SEAMLINE_INLINE int count(const Paths& paths) { return paths.search.vectors<Narrow, kShifts>(); }
+  static SEAMLINE_INLINE std::ptrdiff_t offset_of(const Paths& paths, int x, int y) {
+    return (std::ptrdiff_t{y} * paths.search.width + x) * (count(paths) * Narrow::kLanes);
+  }
   template <class Visit>
   static SEAMLINE_INLINE void each(const Paths& paths, const Visit& visit) {
     SEAMLINE_UNROLL
@@ -99,7 +121,7 @@ class Path {
   SEAMLINE_INLINE void stride(const Paths& paths, int x, int y, int steps_left) {
     const int bytes = count(paths) * Narrow::kLanes;
     const int sums_step = (kX + kY * paths.search.width) * bytes;
-    std::uint8_t* sums = paths.volume + (std::ptrdiff_t{y} * paths.search.width + x) * bytes;
+    std::uint8_t* sums = paths.volume + offset_of(paths, x, y);
     const auto left = paths.left.from(x, y);
     // An edge belongs to the pixel on its right, or below it.
     const auto penalties = paths.penalties.from(x + (kX < 0), y + (kY < 0));
@@ -109,22 +131,43 @@ class Path {
     Input inputs[kSteps];
     SEAMLINE_UNROLL
     for (int i = 0; i < kSteps; ++i) {
-      Team::distances(left(i * kX, i * kY), paths.rack, piles + std::ptrdiff_t{i * kY} * paths.rack.stride,
-                      place, kX > 0 ? kSteps - 1 - i : -kX * i, count(paths), inputs[i].costs);
-      if (kPass != Pass::first)
-        Team::load(sums + std::ptrdiff_t{i} * sums_step, count(paths), inputs[i].sums);
+      constexpr bool kNotes = !Team::kOnGpu && kY == 0;
+      std::uint8_t* note = paths.notes + offset_of(paths, x, y / Paths::kRowsPerNote);
+      if constexpr (kNotes && kPass == Pass::home) {
+        Team::load(note, count(paths), inputs[i].costs);
+      } else {
+        Team::distances(left(i * kX, i * kY), paths.rack, piles + std::ptrdiff_t{i * kY} * paths.rack.stride,
+                        place, kX > 0 ? kSteps - 1 - i : -kX * i, count(paths), inputs[i].costs);
+        if constexpr (kNotes) Team::template store<false>(inputs[i].costs, count(paths), note);
+      }
+      if (kPass == Pass::out || kPass == Pass::home)
+        Team::load(sums + std::ptrdiff_t{i + (kPass == Pass::out)} * sums_step, count(paths), inputs[i].sums);
       inputs[i].penalties = penalties(i * kX, i * kY);
     }
-    Team::template expect<kSteps>(sums, sums_step, bytes, steps_left, kPass != Pass::first);
+    if (kPass != Pass::column && (Team::kOnGpu || kPass == Pass::out))
+      Team::template expect<kSteps>(sums, sums_step, bytes, steps_left);
     SEAMLINE_UNROLL
     for (int i = 0; i < kSteps; ++i) {
+      if constexpr (kPass == Pass::out || kPass == Pass::turn) join_columns<kPass>(paths, inputs[i]);
       advance<kPass>(paths, inputs[i]);
-      if constexpr (kPass == Pass::last) {
+      if constexpr (kPass == Pass::home) {
         Team::lead(paths.winners.from(x, y)(i * kX, i * kY), winner(paths, inputs[i]).packed());
       } else {
-        Team::store(inputs[i].sums, count(paths), sums + std::ptrdiff_t{i} * sums_step);
+        Team::template store<kPass == Pass::column>(inputs[i].sums, count(paths),
+                                                    sums + std::ptrdiff_t{i} * sums_step);
       }
     }
+  }
+
+  /// Takes the input's sums from the column ahead to both of the pixel's vertical paths.
+  template <Pass kPass>
+  SEAMLINE_INLINE void join_columns(const Paths& paths, Input& input) {
+    each(paths, [&](int j) SEAMLINE_LAMBDA {
+      const Narrow ahead = kPass == Pass::turn ? Narrow(kJump) : input.sums[j];
+      input.sums[j] = column_here_[j] + lesser(column_behind_[j], ahead);
+      column_behind_[j] = column_here_[j];
+      column_here_[j] = ahead;
+    });
   }
 
   /// Takes the path on to the input's pixel, and adds its penalties to the input's sums.
@@ -141,7 +184,7 @@ class Path {
       const Narrow penalty = lesser(capped_sum(lesser(below, above), step, own), jump) - least_;
       below = own;
       input.costs[j] = capped_sum(input.costs[j], bars_[j], bars_[j] + kMostDistance);
-      input.sums[j] = kPass == Pass::first ? penalty : long_sum(input.sums[j], penalty);
+      input.sums[j] = kPass == Pass::column ? penalty : long_sum(input.sums[j], penalty);
       costs_[j] = input.costs[j] + penalty;
       least = j == 0 ? costs_[j] : lesser(least, costs_[j]);
     });
@@ -160,55 +203,67 @@ class Path {
 
   Narrow costs_[kMostVectors];
   Narrow bars_[kMostVectors];
+  Narrow column_behind_[kY == 0 ? kMostVectors : 1];
+  Narrow column_here_[kY == 0 ? kMostVectors : 1];
   Narrow least_;
 };
 
-/// Walks lines from both ends. Each path does its first pass up to the middle, and its second over what the
-/// other has left. An item is kLines of them, which the CPU takes side by side to stay in its cache.
-template <int kShifts, bool kColumns>
-struct ScanLines : Paths, ScanKernel {
+/// An item is some pairs of columns, which the CPU takes side by side to stay in its cache.
+template <int kShifts>
+struct ScanColumns : Paths, ScanKernel {
   static constexpr int kTeams = 2;
-  static constexpr int kBlockItems = kColumns ? 8 : 1;
-  static constexpr int kResidentItems = kColumns ? 16 : 9;
-  static constexpr int lines_for(bool on_gpu) { return on_gpu || !kColumns ? 1 : kShifts > 0 ? 32 : 4; }
+  static constexpr int kBlockItems = 2;
+  static constexpr int kResidentItems = 8;
+  static constexpr int columns_for(bool on_gpu) { return on_gpu ? 2 : kShifts > 0 ? 64 : 8; }
 
   template <class Team>
   SEAMLINE_INLINE void operator()(const Team& /*team*/, int item, int /*y*/) const {
-    constexpr int kLines = lines_for(Team::kOnGpu);
-    const int length = kColumns ? search.height : search.width;
-    const int lines = kLines == 1 ? 1 : within(search.width - item * kLines, 0, kLines);
-    Path<Team, kShifts, !kColumns, kColumns> forth[kLines];
-    Path<Team, kShifts, -int{!kColumns}, -int{kColumns}> back[kLines];
-    const auto walk = [&]<Pass kPass>(auto* paths, int first, int direction, int steps) SEAMLINE_LAMBDA {
-      const int stretch = kLines == 1 ? steps : 1;
-      for (int done = 0; done < steps; done += stretch) {
-        for (int n = 0; n < lines; ++n) {
-          const int along = first + direction * done;
-          paths[n].template walk<kPass>(*this, kColumns ? item * kLines + n : along, kColumns ? along : item,
-                                        stretch);
-        }
-      }
-    };
-    constexpr Pass kOut = kColumns ? Pass::first : Pass::middle;
-    constexpr Pass kHome = kColumns ? Pass::middle : Pass::last;
-    const int half = length / 2;
-    for (int n = 0; n < lines; ++n) {
-      forth[n].start(*this);
-      back[n].start(*this);
+    if (Team::is(0)) scan<Team, 1>(item * columns_for(Team::kOnGpu));
+    if (Team::is(1)) scan<Team, -1>(item * columns_for(Team::kOnGpu) + 1);
+    Team::flush();
+  }
+
+ private:
+  template <class Team, int kY>
+  SEAMLINE_INLINE void scan(int first_x) const {
+    constexpr int kLines = columns_for(Team::kOnGpu) / 2;
+    const int lines = within((search.width - first_x + 1) / 2, 0, kLines);
+    const int stretch = kLines == 1 ? search.height : 1;
+    Path<Team, kShifts, 0, kY> paths[kLines];
+    for (int n = 0; n < kLines; ++n) paths[n].start(*this);
+    for (int done = 0; done < search.height; done += stretch) {
+      const int y = kY > 0 ? done : search.height - 1 - done;
+      for (int n = 0; n < kLines && n < lines; ++n)
+        paths[n].template walk<Pass::column>(*this, first_x + 2 * n, y, stretch);
     }
-    if (Team::is(0)) walk.template operator()<kOut>(forth, 0, 1, half);
-    if (Team::is(1)) walk.template operator()<kOut>(back, length - 1, -1, length - half);
+  }
+};
+
+/// Walks a row from both ends. Each path goes out to the middle, and home over what the other has left.
+template <int kShifts>
+struct ScanRows : Paths, ScanKernel {
+  static constexpr int kTeams = 2;
+  static constexpr int kBlockItems = 1;
+  static constexpr int kResidentItems = 9;
+  static constexpr int kBatchWidth = kRowsPerNote;
+
+  template <class Team>
+  SEAMLINE_INLINE void operator()(const Team& /*team*/, int y, int /*unused*/) const {
+    const int half = search.width / 2;
+    Path<Team, kShifts, 1, 0> forth;
+    Path<Team, kShifts, -1, 0> back;
+    forth.start(*this);
+    back.start(*this);
+    if (Team::is(0)) forth.go_out(*this, 0, y, half);
+    if (Team::is(1)) back.go_out(*this, search.width - 1, y, search.width - half);
     Team::meet();
-    if (Team::is(0)) walk.template operator()<kHome>(forth, half, 1, length - half);
-    if (Team::is(1)) walk.template operator()<kHome>(back, half - 1, -1, half);
+    if (Team::is(0)) forth.template walk<Pass::home>(*this, half, y, search.width - half);
+    if (Team::is(1)) back.template walk<Pass::home>(*this, half - 1, y, half);
   }
 };
 
 /// Each right pixel goes to the left one that claims it most cheaply. The claims start as all ones.
-struct ClaimRightPixels : ItemKernel {
-  static constexpr int kBatchWidth = 1 << 20;
-  static constexpr int kBatchHeight = 16;
-
+struct ClaimRightPixels : RowKernel {
   Search search;
   Grid2<std::uint64_t> winners;
   Grid2<std::uint32_t> claims;

@@ -6,9 +6,7 @@
 
 namespace seamline::kernels {
 
-struct Islands : ItemKernel {
-  static constexpr int kBatchWidth = 1 << 20;
-  static constexpr int kBatchHeight = 16;
+struct Islands : RowKernel {
   static constexpr int kLongestRun = 32;
 
   int width = 0;
@@ -29,7 +27,15 @@ struct Islands : ItemKernel {
   /// Shortens the way for the next.
   [[nodiscard]] SEAMLINE_INLINE int root(int pixel) const {
     int found = pixel;
-    for (int parent = peek(parents[found]); parent != found; parent = peek(parents[found])) found = parent;
+    [[maybe_unused]] int last = pixel;
+    for (int parent = peek(parents[found]); parent != found; parent = peek(parents[found])) {
+#ifdef __CUDA_ARCH__
+      // All rows are joined at once there, which makes long chains unless each walk halves them.
+      if (last != found) lower(parents[last], parent);
+#endif
+      last = found;
+      found = parent;
+    }
     if (peek(parents[pixel]) > found) lower(parents[pixel], found);
     return found;
   }

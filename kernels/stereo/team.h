@@ -32,15 +32,22 @@
 
 namespace seamline::kernels {
 
-/// No item reads what another writes, so the CPU may vectorise along rows.
-struct PixelKernel : ItemKernel {
+/// The CPU takes a whole row on one thread, from left to right.
+struct RowKernel : ItemKernel {
   static constexpr int kBatchWidth = 1 << 20;
   static constexpr int kBatchHeight = 16;
 };
 
+/// Returns the value for its grid `to`, which it does not read. So the CPU may vectorise along rows, and a
+/// GPU's thread may share loads between several rows.
+struct PixelKernel : RowKernel {
+  /// Between those rows.
+  static constexpr int kRowStep = 1;
+};
+
 /// Called as kernel(team, x, y). The extent's units are the kernel's own.
 struct ScanKernel {
-  /// With 2, a GPU gives an item two teams that know which they are and can meet. The CPU's one is both.
+  /// A GPU gives an item this many teams, which know which they are and can meet. The CPU's one is all.
   static constexpr int kTeams = 1;
   /// How many should fit on one of a GPU's multiprocessors, which caps the registers.
   static constexpr int kResidentItems = 16;

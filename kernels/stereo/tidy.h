@@ -13,7 +13,7 @@ struct RefineDisparities : PixelKernel {
   Grid2<std::int32_t> distances;
   Grid2<float> from, to;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const {
+  SEAMLINE_INLINE float operator()(int x, int y) const {
     const float own = from(x, y);
     std::uint32_t sums = 0;
     float steps = 0;
@@ -32,7 +32,7 @@ struct RefineDisparities : PixelKernel {
     const float rise = greater(greater(sum(0), sum(2)) - sum(1), 1);
     const float tilt = sum(0) - sum(2);
     const float trust = clamped((fabsf(tilt) - 0.7F * sum(1)) * 0.1F, 0, 1);
-    to(x, y) = own + clamped(tilt / (2 * rise), -0.5F, 0.5F) * trust + (1 - trust) * steps / 25;
+    return own + clamped(tilt / (2 * rise), -0.5F, 0.5F) * trust + (1 - trust) * steps / 25;
   }
 };
 
@@ -40,10 +40,12 @@ struct RefineDisparities : PixelKernel {
 /// weighted by how like it they look, takes that median. So does an invalid one, if enough of those are
 /// valid.
 struct SnapToEdges : PixelKernel {
+  static constexpr int kRowStep = kTidyBorder;
+
   Grey grey;
   Grid2<float> from, to;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const {
+  SEAMLINE_INLINE float operator()(int x, int y) const {
     float values[9], weights[9];
     float total = 0;
     float all = 0;
@@ -70,7 +72,7 @@ struct SnapToEdges : PixelKernel {
     const float own = values[4];
     const bool mends = (total >= 0.35F * all) & (grey(x, y) >= kBlack);
     const bool moves = (mends | (own < kNoDisparity)) & (fabsf(median - own) > 0.75F);
-    to(x, y) = moves ? median : own;
+    return moves ? median : own;
   }
 };
 
@@ -78,7 +80,7 @@ struct SnapToEdges : PixelKernel {
 struct Median : PixelKernel {
   Grid2<float> from, to;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const {
+  SEAMLINE_INLINE float operator()(int x, int y) const {
     const float own = from(x, y);
     const auto middle = [](float a, float b, float c)
                             SEAMLINE_LAMBDA { return greater(lesser(a, b), lesser(greater(a, b), c)); };
@@ -99,7 +101,7 @@ struct Median : PixelKernel {
       middles[down + 1] = middle(a, b, c);
     }
     const float median = middle(lows, middle(middles[0], middles[1], middles[2]), highs);
-    to(x, y) = own < kNoDisparity ? median : own;
+    return own < kNoDisparity ? median : own;
   }
 };
 
@@ -122,9 +124,9 @@ struct FillHoles : ItemKernel {
 };
 
 struct Invalidate : PixelKernel {
-  Grid2<float> disparities;
+  Grid2<float> to;
 
-  SEAMLINE_INLINE void operator()(int x, int y) const { disparities(x, y) = kNoDisparity; }
+  SEAMLINE_INLINE float operator()(int /*x*/, int /*y*/) const { return kNoDisparity; }
 };
 
 }  // namespace seamline::kernels

@@ -1,6 +1,8 @@
 // The CPU's team (kernels/stereo/team.h): the lanes of a vector.
 #pragma once
 
+#include <hwy/cache_control.h>
+
 #include <array>
 #include <bit>
 #include <concepts>
@@ -91,16 +93,23 @@ struct Costs {
     const int least = least_of(lanes.raw);
     const auto lane = static_cast<unsigned>(hn::FindKnownFirstTrue(kTag, lanes.raw == Costs(least).raw));
     using Cost __attribute__((may_alias)) = T;
-    Cost* costs = reinterpret_cast<Cost*>(vectors) + lane;
-    int j = count - 1;
-    for (int other = count - 2; other >= 0; --other) j = costs[other * kLanes] == least ? other : j;
+    const auto cost_of = [&](unsigned own_lane, unsigned j) SEAMLINE_LAMBDA -> int {
+      return reinterpret_cast<const Cost*>(vectors)[j * kLanes + own_lane];
+    };
+    const auto cost_at = [&](unsigned shift)
+                             SEAMLINE_LAMBDA { return cost_of(shift / count, shift % count); };
+    int first = count - 1;
+    for (int j = count - 2; j >= 0; --j) first = cost_of(lane, j) == least ? j : first;
+    const unsigned shift = lane * count + first;
 
-    const int at = j * kLanes;
-    const int wrap = (count - 1) * kLanes;
-    Cost& before = costs[j > 0 ? at - kLanes : lane > 0 ? wrap - 1 : at];
-    Cost& after = costs[j + 1 < count ? at + kLanes : lane + 1 < kLanes ? 1 : at];
-    kernels::Winner found{static_cast<int>(lane) * count + j, least, before, after, 0};
-    before = after = costs[at] = kGreatest;
+    const unsigned beside[] = {shift - (shift > 0), shift,
+                               shift + (shift + 1 < static_cast<unsigned>(count * kLanes))};
+    kernels::Winner found{static_cast<int>(shift), least, cost_at(beside[0]), cost_at(beside[2]), 0};
+    // As whole vectors, since loading one just after storing a part of it would stall.
+    for (const unsigned own : beside) {
+      Costs& vector = vectors[own % count];
+      vector = hn::IfThenElse(hn::Iota(kTag, 0) == Costs(own / count).raw, Costs(kGreatest).raw, vector.raw);
+    }
     found.runner_up = least_of(least_in().raw);
     return found;
   }
@@ -218,14 +227,18 @@ struct Team {
   static SEAMLINE_INLINE void load(const std::uint8_t* bytes, int count, Narrow* vectors) {
     for (int j = 0; j < count; ++j, bytes += Narrow::kLanes) vectors[j] = hn::Load(kU8, bytes);
   }
+  /// With kForLater they pass by the cache, and flush() must follow.
+  template <bool kForLater>
   static SEAMLINE_INLINE void store(const Narrow* vectors, int count, std::uint8_t* bytes) {
-    for (int j = 0; j < count; ++j, bytes += Narrow::kLanes) hn::Store(vectors[j].raw, kU8, bytes);
+    for (int j = 0; j < count; ++j, bytes += Narrow::kLanes)
+      kForLater ? hn::Stream(vectors[j].raw, kU8, bytes) : hn::Store(vectors[j].raw, kU8, bytes);
   }
-  /// A hint that the costs one `step` after another from `bytes` are wanted soon, to be `read` or only
-  /// written.
+  static SEAMLINE_INLINE void flush() {
+    hwy::FlushStream();
+  }
+  /// A hint that the costs one `step` after another from `bytes` are wanted soon.
   template <int kSteps>
-  static SEAMLINE_INLINE void expect(const std::uint8_t* bytes, int step, int length, int steps_left,
-                                     bool /*read*/) {
+  static SEAMLINE_INLINE void expect(const std::uint8_t* bytes, int step, int length, int steps_left) {
     const std::uint8_t* later = bytes + std::ptrdiff_t{step} * (steps_left > 16 ? 16 : 1);
     for (int i = 0; i < length; i += 64) __builtin_prefetch(later + i);
   }
@@ -255,15 +268,20 @@ void walk(const Kernel& shared, const Work& work) {
 }
 
 template <std::derived_from<kernels::ItemKernel> Kernel>
-requires std::derived_from<Kernel, kernels::PixelKernel>
+requires std::derived_from<Kernel, kernels::RowKernel>
 void walk(const Kernel& shared, const Work& work) {
+  // A copy, which the compiler knows that no store can change.
   const Kernel kernel = shared;
   const int end = work.end_x;
   for (int y = work.begin_y; y < work.end_y; ++y) {
+    if constexpr (std::derived_from<Kernel, kernels::PixelKernel>) {
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
-    for (int x = work.begin_x; x < end; ++x) kernel(x, y);
+      for (int x = work.begin_x; x < end; ++x) kernel.to(x, y) = kernel(x, y);
+    } else {
+      for (int x = work.begin_x; x < end; ++x) kernel(x, y);
+    }
   }
 }
 
