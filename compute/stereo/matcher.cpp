@@ -53,13 +53,14 @@ class StereoMatcher::Work {
 
   Queue& queue() { return *queue_; }
 
-  Disparities match(const Image& left, const Image& right, const Search& search,
-                    const DepthSettings& settings, const RowError& row_error) {
+  Disparities acquire(Size size) {
+    const auto formats = Disparities::formats(size);
+    return {pixels_.acquire(formats[0]), confidences_.acquire(formats[1])};
+  }
+
+  void match(const Disparities& result, const Image& left, const Image& right, const Search& search,
+             const DepthSettings& settings, const RowError& row_error) {
     search_ = search;
-    ColourSpec full;
-    full.range = ColourRange::full;
-    const Disparities result{pixels_.acquire({left.size(), PixelFormat::grayf32}),
-                             confidences_.acquire({left.size(), PixelFormat::gray8, full})};
     const bool census = settings.method == StereoMethod::census;
     const bool median = !census && settings.median;
     make_spares();
@@ -93,7 +94,6 @@ class StereoMatcher::Work {
       filter(kernels::Median{});
     }
     if (settings.fill) filter(kernels::FillHoles{.width = search.width});
-    return result;
   }
 
  private:
@@ -240,14 +240,22 @@ StereoMatcher::~StereoMatcher() = default;
 
 Disparities StereoMatcher::match(const Image& left, const Image& right, DisparityRange range,
                                  const DepthSettings& settings, const RowError& row_error) {
-  assert(left.size() == right.size() && range.min <= range.max);
+  const Disparities result = work_->acquire(left.size());
+  match_into(result, left, right, range, settings, row_error);
+  return result;
+}
+
+void StereoMatcher::match_into(const Disparities& result, const Image& left, const Image& right,
+                               DisparityRange range, const DepthSettings& settings,
+                               const RowError& row_error) {
+  assert(left.size() == right.size() && result.pixels.size() == left.size() && range.min <= range.max);
   const Search search = search_of(left.size(), range);
   if (search.count > kMaxDisparities) {
     throw Error(
         "the range {}:{} has {} disparities, and the most is {}; narrow it, or scale the pictures down",
         range.min, range.max, search.count, kMaxDisparities);
   }
-  return work_->match(left, right, search, settings, row_error);
+  work_->match(result, left, right, search, settings, row_error);
 }
 
 Queue& StereoMatcher::queue() {

@@ -17,6 +17,10 @@ struct RowError {
 struct Disparities {
   Image pixels;      ///< grayf32: left x minus right x, and infinity where invalid.
   Image confidence;  ///< gray8: (runner-up - best) / runner-up, before any threshold.
+
+  [[nodiscard]] static std::array<ImageFormat, 2> formats(Size size) {
+    return {{{size, PixelFormat::grayf32}, {size, PixelFormat::gray8, {.range = ColourRange::full}}}};
+  }
 };
 
 /// Matches rectified pairs on a device, and keeps its working memory from one to the next. One thread at a
@@ -34,6 +38,9 @@ class StereoMatcher {
   /// over kMaxDisparities values, or does not fit in memory.
   [[nodiscard]] Disparities match(const Image& left, const Image& right, DisparityRange range,
                                   const DepthSettings& settings, const RowError& row_error = {});
+  /// Likewise, into images of the pictures' size, for a caller whose pairs differ in size.
+  void match_into(const Disparities& result, const Image& left, const Image& right, DisparityRange range,
+                  const DepthSettings& settings, const RowError& row_error = {});
 
   [[nodiscard]] Queue& queue();
 
