@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace seamline {
 
@@ -20,7 +21,7 @@ void RecentGreys::add(Queue& queue, const Project& project, Rational time, std::
     clear();
   }
   for (; count_ > 0 && frames_[0].time > time; --count_) std::ranges::rotate(frames_, frames_.begin() + 1);
-  if (count_ == 0 || frames_[0].time != time) {
+  if (std::exchange(advanced_, false) || count_ == 0 || frames_[0].time != time) {
     std::ranges::rotate(frames_, frames_.end() - 1);
     count_ = std::min<int>(count_ + 1, frames_.size());
     frames_[0].time = time;

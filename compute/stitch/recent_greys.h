@@ -20,6 +20,8 @@ class RecentGreys {
   void add(Queue& queue, const Project& project, Rational time, std::span<const Image> frames,
            std::span<SampledSource> sources);
   void clear() { count_ = 0; }
+  /// The next frame follows the newest, even if it has the same time.
+  void advance() { advanced_ = true; }
 
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] Rational time() const { return frames_[0].time; }
@@ -45,6 +47,7 @@ class RecentGreys {
   std::vector<Source> sources_;
   std::array<Frame, kernels::kPastFrames + 1> frames_;
   int count_ = 0;
+  bool advanced_ = false;
   std::uint64_t last_serial_ = 0;
 };
 

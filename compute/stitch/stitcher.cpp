@@ -167,6 +167,10 @@ void Stitcher::set_health(std::span<const float> health) {
   state_->health.assign(health.begin(), health.end());
 }
 
+void Stitcher::advance() {
+  state_->greys.advance();
+}
+
 void Stitcher::forget() {
   state_->greys.clear();
 }

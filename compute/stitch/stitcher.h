@@ -60,6 +60,8 @@ class Stitcher {
   void remember(const Project& project, Rational time, std::span<const Image> frames,
                 const ImageFormat& target);
   void forget();
+  /// For live pictures, which all have one time: the next stitch is of a new frame.
+  void advance();
 
   [[nodiscard]] Queue& queue();
   /// The last stitch's, for a later pass that needs to know which pixels a camera covers.

@@ -132,6 +132,14 @@ class ParallaxTest : public QObject {
     for (int frame = 5 - frames_to_remember(project); frame < 5; ++frame)
       seeking.remember(project, frame, shot[frame], target.format());
     QVERIFY(chroma(seeking, 5) == played[5]);
+
+    Stitcher live(device);
+    for (const std::vector<Image>& frames : shot) {
+      live.advance();
+      live.stitch(project, project.output, 0, frames, target);
+      live.queue().wait();
+    }
+    QVERIFY(bytes_of(to_host(device, target)).sliced(qsizetype{1440} * 720) == played[5]);
   }
 };
 
