@@ -1,5 +1,6 @@
 seamline_library(core
-  SOURCES atomic_file.cpp camera_list.cpp colour.cpp curve.cpp error.cpp geometry.cpp image.cpp lens_math.cpp
+  SOURCES address.cpp secrets.cpp
+    atomic_file.cpp camera_list.cpp colour.cpp curve.cpp error.cpp geometry.cpp image.cpp lens_math.cpp
     masks.cpp pixel_format.cpp project.cpp raster.cpp rational.cpp
   PUBLIC seamline_kernels glm::glm fmt::fmt Threads::Threads)
 target_compile_definitions(seamline_core PUBLIC GLM_ENABLE_EXPERIMENTAL)

@@ -7,10 +7,17 @@
 #include <string_view>
 
 #include "compute/core/address.h"
+#include "compute/core/error.h"
 
 namespace seamline {
 
 struct Project;
+
+/// A password or key is missing or wrong.
+class LoginError : public Error {
+ public:
+  using Error::Error;
+};
 
 /// What goes into a Source and its LiveInput, or into a Destination.
 struct KeptAddress {
@@ -28,8 +35,8 @@ struct KeptAddress {
 void keep_secrets(Project& project);
 
 /// The whole address, for connecting only. Secrets are bound to the address that they were typed with, so an
-/// edited project cannot send them elsewhere. Throws Error, asking for the address to be typed again, if this
-/// user has none for the pair.
+/// edited project cannot send them elsewhere. Throws LoginError, asking for the address to be typed again, if
+/// this user has none for the pair.
 [[nodiscard]] std::string with_secrets(const std::string& address, const std::string& secrets_id,
                                        AddressUse use = AddressUse::input);
 

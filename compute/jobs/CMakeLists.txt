@@ -2,7 +2,7 @@ seamline_library(jobs
   SOURCES crop_job.cpp framing.cpp
     export.cpp export_run.cpp feed.cpp footage.cpp input_guard.cpp marks.cpp new_project.cpp presets.cpp rig.cpp
     sound.cpp stage.cpp timeline.cpp
-  PUBLIC seamline_compose seamline_device seamline_media seamline_project seamline_stitch)
+  PUBLIC seamline_compose seamline_device seamline_live seamline_media seamline_project seamline_stitch)
 target_sources(seamline_jobs PRIVATE preset_library.cpp template.cpp)
 target_sources(seamline_jobs PRIVATE automatic.cpp first_look.cpp level_job.cpp line_up.cpp rig_guess.cpp)
 target_link_libraries(seamline_jobs PUBLIC seamline_layout)

@@ -5,6 +5,7 @@
 
 #include "compute/core/error.h"
 #include "compute/device/convert.h"
+#include "compute/media/live/live_source.h"
 #include "compute/media/source_reader.h"
 
 namespace seamline {
@@ -16,8 +17,30 @@ bool is_doubtful(const layout::FrameLayout& frame) {
          std::ranges::any_of(frame.circles, [](const auto& circle) { return circle.support < 0.5; });
 }
 
+Image blank_rgba(const std::shared_ptr<Device>& cpu, Size size) {
+  return Image::allocate(cpu, {size, PixelFormat::rgba, {.range = ColourRange::full}});
+}
+
+FirstLook look_at_camera(const std::shared_ptr<Device>& cpu, const Source& source,
+                         const ImportOptions& options) {
+  FirstLook look{source};
+  try {
+    const LiveLook seen = look_at_live(source, options.stop);
+    look.size = seen.info.format.size;
+    if (!seen.picture) return look;
+    const Image rgba = blank_rgba(cpu, look.size);
+    convert(*cpu->make_queue(), seen.picture, rgba);
+    look.frame = layout::layout_of(rgba.view());
+  } catch (const Error& error) {
+    if (!options.skip_bad_files) throw;
+    look.absence = error.what();
+  }
+  return look;
+}
+
 FirstLook look_at(const std::shared_ptr<Device>& cpu, const FoundSource& found,
                   const ImportOptions& options) {
+  if (found.source.has_address()) return look_at_camera(cpu, found.source, options);
   FirstLook look{found.source, found.layout};
   const FormatOverride& format = found.source.format;
   if (options.keep_undescribed_raw && !(format.pixels && format.size) && is_raw(found.source)) return look;
@@ -28,7 +51,7 @@ FirstLook look_at(const std::shared_ptr<Device>& cpu, const FoundSource& found,
   look.roll_degrees = std::remainder(info.rotation_degrees, 360) + 0.0;
   look.facts = lens_facts(found.source, look.size);
 
-  const Image rgba = Image::allocate(cpu, {look.size, PixelFormat::rgba, {.range = ColourRange::full}});
+  const Image rgba = blank_rgba(cpu, look.size);
   const auto layout_at = [&](Rational time) {
     const Image picture = reader.read(time).image;
     convert(*cpu->make_queue(), picture, rgba);
@@ -70,7 +93,10 @@ std::vector<FirstLook> look_at(std::span<const FoundSource> sources, const Impor
   std::vector<FirstLook> looks;
   std::vector<Error> failures;
   // A few at a time, since each holds a decoder and its pictures.
-  const std::size_t batch = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
+  // Cameras mostly make us wait, so those are all asked at once.
+  const bool live =
+      std::ranges::any_of(sources, [](const FoundSource& found) { return found.source.has_address(); });
+  const std::size_t batch = live ? sources.size() : std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
   for (std::size_t first = 0; first < sources.size(); first += batch) {
     std::vector<std::future<std::vector<FirstLook>>> pending;
     for (const FoundSource& source : sources.subspan(first, std::min(batch, sources.size() - first))) {

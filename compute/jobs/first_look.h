@@ -18,6 +18,7 @@ struct FirstLook {
   layout::FrameLayout frame{.blank = true};
   LensFacts facts;
   Raster transparency;  ///< Of a still.
+  std::string absence;  ///< Why a live camera gave no picture, with skip_bad_files.
 };
 
 /// One for each source, or two where it turns out to have a second lens in another track.

@@ -84,6 +84,7 @@ std::vector<Find> find_all(const std::vector<Source>& sources, const fs::path& f
 }  // namespace
 
 bool is_present(const Source& source) {
+  if (source.has_address()) return true;
   try {
     const std::vector<fs::path> files = files_of(source);
     return !files.empty() &&

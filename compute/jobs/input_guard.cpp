@@ -40,6 +40,7 @@ bool would_join(const std::filesystem::path& pattern, const std::filesystem::pat
 
 InputGuard::InputGuard(const Project& project) {
   for (const Source& source : project.sources) {
+    if (source.has_address()) continue;
     const std::vector<std::filesystem::path> files = files_named_by(source);
     for (const std::filesystem::path& file : files) protect(file);
     if (files != source.files) sequences_.push_back(source.files.front());

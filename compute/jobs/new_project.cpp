@@ -12,13 +12,14 @@
 #include "compute/jobs/preset_library.h"
 #include "compute/jobs/rig_guess.h"
 #include "compute/jobs/template.h"
+#include "compute/media/live/live_source.h"
 #include "compute/project/project_file.h"
 
 namespace seamline {
 namespace {
 
-FoundSources find_readable(std::span<const std::filesystem::path> files, const ImportOptions& options,
-                           std::vector<std::string>& skipped) {
+FoundSources find_files(std::span<const std::filesystem::path> files, const ImportOptions& options,
+                        std::vector<std::string>& skipped) {
   try {
     return find_sources(files, options.format);
   } catch (const Error&) {
@@ -35,6 +36,45 @@ FoundSources find_readable(std::span<const std::filesystem::path> files, const I
     if (readable.empty()) throw;
     return find_sources(readable, options.format);
   }
+}
+
+/// Files keep their places among the addresses.
+FoundSources find_readable(std::span<const std::filesystem::path> names, const ImportOptions& options,
+                           std::vector<std::string>& skipped) {
+  FoundSources all;
+  const auto is_address = [](const std::filesystem::path& name) {
+    return live_kind_of(name.native()).has_value();
+  };
+  for (auto name = names.begin(); name != names.end();) {
+    const auto next = is_address(*name) ? name + 1 : std::find_if(name, names.end(), is_address);
+    try {
+      FoundSources found = is_address(*name) ? FoundSources{{{live_source(name->native(), options.format)}}}
+                                             : find_files({name, next}, options, skipped);
+      for (FoundSource& each : found.sources) {
+        if (options.as_live && !each.source.live) each.source.live = LiveInput{LiveKind::file};
+        all.sources.push_back(std::move(each));
+      }
+      std::ranges::move(found.notes, std::back_inserter(all.notes));
+    } catch (const Error& error) {
+      if (!options.skip_bad_files || (all.sources.empty() && next == names.end())) throw;
+      if (is_address(*name)) skipped.emplace_back(error.what());
+    }
+    name = next;
+  }
+  return all;
+}
+
+/// Cameras that were left unseen are likely to be like the others.
+std::vector<FirstLook> look_at_new(const FoundSources& found, const ImportOptions& options,
+                                   ImportedProject& result) {
+  std::vector<FirstLook> looks = look_at(found.sources, options, result.skipped);
+  const auto seen = std::ranges::find_if(looks, [](const FirstLook& look) { return look.absence.empty(); });
+  for (FirstLook& look : looks) {
+    if (look.absence.empty()) continue;
+    if (seen != looks.end()) look.size = seen->size;
+    result.notes.push_back(look.absence + " (it is added all the same, and joins when it answers)");
+  }
+  return looks;
 }
 
 void note_guess(ImportedProject& result, const RigGuess& guess) {
@@ -65,10 +105,18 @@ void check_count(std::size_t count) {
 std::optional<std::vector<FirstLook>> inputs_if_unedited(const Project& project) {
   if (project.sources.empty()) return std::vector<FirstLook>{};
   std::vector<FoundSource> sources;
-  for (const Source& source : project.sources) sources.push_back({source});
+  for (const Source& source : project.sources) {
+    if (!source.has_address()) sources.push_back({source});
+  }
   try {
     std::vector<std::string> notes;
     std::vector<FirstLook> inputs = look_at(sources, {.keep_undescribed_raw = true}, notes);
+    for (int i = 0; i < std::ssize(project.sources); ++i) {
+      const auto camera = std::ranges::find(project.cameras, i, &Camera::source);
+      if (!project.sources[i].has_address()) continue;
+      if (camera == project.cameras.end()) return std::nullopt;
+      inputs.insert(inputs.begin() + i, {.source = project.sources[i], .size = camera->size, .frame = {}});
+    }
     // A file that holds the whole sphere keeps its two lenses.
     if (project.cameras.size() == inputs.size() && guess_rig(inputs).cameras == project.cameras)
       return inputs;
@@ -125,8 +173,8 @@ ImportedProject new_project(std::span<const std::filesystem::path> files, const 
   ImportedProject result;
   FoundSources found = find_readable(files, options, result.skipped);
   check_count(found.sources.size());
-  const std::vector<FirstLook> inputs = look_at(found.sources, options, result.skipped);
   result.notes = std::move(found.notes);
+  const std::vector<FirstLook> inputs = look_at_new(found, options, result);
 
   Project& project = result.project;
   for (const FirstLook& input : inputs) project.sources.push_back(input.source);
@@ -152,18 +200,18 @@ ImportedProject add_inputs(const Project& project, std::span<const std::filesyst
   result.notes = std::move(found.notes);
   std::erase_if(found.sources, [&](const FoundSource& added) {
     const bool known = std::ranges::any_of(project.sources, [&](const Source& source) {
-      return source.files == added.source.files && source.track == added.source.track;
+      return source.files == added.source.files && source.track == added.source.track &&
+             (!source.has_address() || source.live == added.source.live);
     });
     if (known) {
-      result.notes.push_back(
-          fmt::format("{} is in the project already", added.source.files.front().filename().string()));
+      result.notes.push_back(fmt::format("{} is in the project already", name_of_input(added.source)));
     }
     return known;
   });
   if (found.sources.empty()) return result;
   check_count(project.cameras.size() + found.sources.size());
 
-  const std::vector<FirstLook> added = look_at(found.sources, options, result.skipped);
+  const std::vector<FirstLook> added = look_at_new(found, options, result);
   Project& grown = result.project;
   for (const FirstLook& input : added) grown.sources.push_back(input.source);
   if (std::optional<std::vector<FirstLook>> inputs = inputs_if_unedited(project)) {

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,10 @@ struct ImportOptions {
   /// that the user can describe it while watching. Call fit_cameras() once its size is known.
   bool keep_undescribed_raw = false;
   /// A file that cannot be read becomes a note, and not an Error, as long as another can.
+  /// A camera that does not answer is added all the same.
   bool skip_bad_files = false;
+  bool as_live = false;  ///< Files are played as if they were cameras.
+  std::stop_token stop;  ///< Ends the wait for a camera, with Cancelled.
 };
 
 struct ImportedProject {
@@ -28,6 +32,9 @@ struct ImportedProject {
   std::vector<std::string> skipped;  ///< Why each file was left out, with skip_bad_files.
 };
 
+/// A file may also be whatever live_kind_of() knows, as it was typed. Its secrets are stored, and it is asked
+/// for one picture. A project's own addresses are never opened.
+///
 /// Cameras keep the order of the files. Without a template they are only guessed (rig_guess.h), which is
 /// quick: calibration places them. Throws Error, naming the file and the cause.
 [[nodiscard]] ImportedProject new_project(std::span<const std::filesystem::path> files,

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "compute/jobs/host_converter.h"
+#include "compute/device/host_converter.h"
 #include "compute/jobs/mono_sound.h"
 #include "compute/jobs/timeline.h"
 #include "compute/media/find_sources.h"
@@ -94,11 +94,7 @@ void ClipWatcher::watch(double seconds, const std::stop_token& stop, const std::
   HostConverter converter(device_);
   while (frames_until(seconds) > 0) {
     const Image picture = reader.read(Rational(first_frame_ + trace_.frames()) / clip_.info.rate, stop).image;
-    const ColourSpec& own = picture.format().colour;
-    const ColourSpec grey{.range = ColourRange::full,
-                          .transfer = own.transfer == Transfer::linear ? Transfer::sdr : own.transfer,
-                          .primaries = own.primaries};
-    trace_.add(converter(picture, PixelFormat::gray8, grey).view());
+    trace_.add(converter.grey(picture).view());
     on_frame();
   }
 }

@@ -9,7 +9,7 @@ namespace seamline {
 struct FoundDelays {
   /// For each source, its new Source::offset_seconds; absent if it could not be placed.
   std::vector<std::optional<Rational>> offsets_seconds;
-  /// For LiveSettings::sound_delay_seconds, if a clap or flash was both seen and heard.
+  /// For LiveSettings::sound_delay_seconds, if flashes came with bangs.
   std::optional<Rational> sound_delay_seconds;
   std::vector<std::string> notes;  ///< For the user: what was found, and what to try for the rest.
 };

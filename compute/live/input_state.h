@@ -21,7 +21,8 @@ struct InputState {
   std::string name;                ///< As name_of_input().
   std::optional<SourceInfo> info;  ///< Of its last picture. A stream's duration is 0.
   DecoderInfo decoder;
-  std::string error;  ///< Why it is not live.
+  std::string error;            ///< Why it is not live.
+  bool needs_password = false;  ///< That is the reason: it is missing or wrong.
 
   double frames_per_second = 0;    ///< As decoded over the last two seconds.
   double kilobits_per_second = 0;  ///< As received, likewise.

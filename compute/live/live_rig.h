@@ -9,11 +9,9 @@
 #include <vector>
 
 #include "compute/live/input_state.h"
+#include "compute/live/sound_line.h"
 
 namespace seamline {
-
-inline constexpr int kLiveSampleRate = 48000;
-inline constexpr int kLiveChannels = 2;
 
 /// The rig at one instant. Both lists have an entry for each source of the project that was last followed.
 struct LiveFrame {
@@ -63,6 +61,8 @@ class LiveRig {
   /// Each source's picture nearest to an instant, without waiting. The instant is now() or shortly before:
   /// pictures are kept for a quarter of a second, and an earlier one gets the oldest.
   [[nodiscard]] LiveFrame read(Rational time) const;
+  /// The same without allocating.
+  void read(Rational time, LiveFrame& frame) const;
 
   /// Fills `samples` with the project's choice of sound from `time` on, in step with the pictures and with
   /// the sound's delay: interleaved, at kLiveSampleRate in kLiveChannels, and silent where there is none.
@@ -71,6 +71,9 @@ class LiveRig {
   void read_sound(Rational time, std::span<float> samples) const;
   /// The same for one source's own sound, in step with its pictures.
   void read_sound_of(int source, Rational time, std::span<float> samples) const;
+  /// The source that read_sound() plays, unless that is a sound file or nothing. The automatic choice is the
+  /// first live camera that has any sound.
+  [[nodiscard]] std::optional<int> sound_source() const;
   /// Whether the project's choice has given any sound so far.
   [[nodiscard]] bool has_sound() const;
   /// Of read_sound() over the last tenth of a second, left and right; 1 is full scale.

@@ -6,7 +6,10 @@ seamline_library(media
     ffmpeg.cpp frame_format.cpp numbered_files.cpp boxes.cpp slices.cpp complaints.cpp
     input_file.cpp lost_start.cpp decoder.cpp nvdec.cpp track_timing.cpp video_file.cpp
     picture_cache.cpp pictures.cpp video_pictures.cpp still_pictures.cpp raw_pictures.cpp
-    source_reader.cpp sound_reader.cpp find_sources.cpp sphere_span.cpp lens_facts.cpp
+    live/capture_connection.cpp live/capture_kernel.cpp live/capture_node.cpp live/connection.cpp live/live_source.cpp
+    live/parcel_decoder.cpp live/parcel_file.cpp live/parcel_sound.cpp live/pipe_connection.cpp
+    live/stream_connection.cpp live/stream_plan.cpp live/track_changes.cpp
+    delivery.cpp source_reader.cpp sound_reader.cpp find_sources.cpp sphere_span.cpp lens_facts.cpp
     output_format.cpp encoder.cpp sphere_tags.cpp sound_encoder.cpp
     writer.cpp video_writer.cpp still_writer.cpp raw_writer.cpp
   PUBLIC seamline_device

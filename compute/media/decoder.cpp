@@ -17,24 +17,37 @@ namespace seamline::media {
 namespace {
 
 /// Each thread holds a frame and delays a seek by one, and a rig runs several decoders.
-int software_threads() {
+int software_threads(const Decoder::Track& track) {
   constexpr int kMost = 8;
-  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMost);
+  constexpr int kMostLive = 4;
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1,
+                    track.use == Decoder::Use::live ? kMostLive : kMost);
 }
 
-Owned<AVCodecContext> make_context(const AVCodec* codec, const AVStream& stream) {
+Owned<AVCodecContext> make_context(const AVCodec* codec, const Decoder::Track& track) {
   auto context = own(avcodec_alloc_context3(codec));
-  if (avcodec_parameters_to_context(context.get(), stream.codecpar) < 0) throw std::bad_alloc();
-  context->pkt_timebase = stream.time_base;
-  context->max_pixels = kMaxImagePixels;
+  if (avcodec_parameters_to_context(context.get(), &track.codec) < 0) throw std::bad_alloc();
+  context->pkt_timebase = track.time_base;
+  // Garbage on a wire can claim any size.
+  constexpr std::int64_t kMostLivePixels = std::int64_t{8192} * 8192;
+  context->max_pixels = track.use == Decoder::Use::live ? kMostLivePixels : kMaxImagePixels;
   return context;
 }
 
 }  // namespace
 
-Decoder::Decoder(const InputFile& file, const ReadContext& context, std::string software_reason) {
-  const AVStream& stream = file.stream();
-  const AVCodecID id = stream.codecpar->codec_id;
+std::string reason_for_software(const FormatOverride& format) {
+  if (format.software_decode) return "software decoding was chosen";
+  return format.pixels ? "the pixel format is overridden" : "";
+}
+
+Decoder::Decoder(const InputFile& file, const ReadContext& context, std::string software_reason)
+    : Decoder({*file.stream().codecpar, file.stream().time_base, file.path(),
+               file.is_still() ? Use::still : Use::video},
+              context, std::move(software_reason)) {}
+
+Decoder::Decoder(const Track& track, const ReadContext& context, std::string software_reason) {
+  const AVCodecID id = track.codec.codec_id;
   const AVCodec* nvdec = find_nvdec(id);
   if (!context.has_gpu()) {
     software_reason = "the CPU is stitching";
@@ -43,7 +56,7 @@ Decoder::Decoder(const InputFile& file, const ReadContext& context, std::string 
   }
 
   if (software_reason.empty()) {
-    codec_ = make_context(nvdec, stream);
+    codec_ = make_context(nvdec, track);
     codec_->opaque = this;
     codec_->get_format = &choose_format;
     // Every thread would claim a surface, and NVDEC has only 32.
@@ -57,21 +70,24 @@ Decoder::Decoder(const InputFile& file, const ReadContext& context, std::string 
 
   const AVCodec* software = avcodec_find_decoder(id);
   if (software == nullptr) {
-    throw read_error(file.path(), fmt::format("its codec ({}) is not supported; convert it to HEVC or ProRes",
-                                              id == AV_CODEC_ID_NONE ? "unknown" : avcodec_get_name(id)));
+    throw read_error(track.name, fmt::format("its codec ({}) is not supported; convert it to HEVC or ProRes",
+                                             id == AV_CODEC_ID_NONE ? "unknown" : avcodec_get_name(id)));
   }
-  codec_ = make_context(software, stream);
-  codec_->thread_count = context.device ? software_threads() : 1;
+  codec_ = make_context(software, track);
+  codec_->thread_count = context.device ? software_threads(track) : 1;
   const bool intra_only = (avcodec_descriptor_get(id)->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
-  // Threads that share one picture delay no seek.
-  if (file.is_still() || (intra_only && (software->capabilities & AV_CODEC_CAP_SLICE_THREADS) != 0)) {
+  // Threads that share one picture delay no seek, and no live picture that one core can keep up with.
+  const bool prompt =
+      track.use == Use::live && track.codec.width * std::int64_t{track.codec.height} <= 2048 * 1088;
+  if (track.use == Use::still || prompt ||
+      (intra_only && (software->capabilities & AV_CODEC_CAP_SLICE_THREADS) != 0)) {
     codec_->thread_type = FF_THREAD_SLICE;
   }
   // Otherwise half a JPEG decodes without complaint.
-  if (file.is_still() && id == AV_CODEC_ID_MJPEG) codec_->err_recognition = AV_EF_EXPLODE;
+  if (track.use == Use::still && id == AV_CODEC_ID_MJPEG) codec_->err_recognition = AV_EF_EXPLODE;
   if (const int status = avcodec_open2(codec_.get(), software, nullptr); status < 0) {
-    throw read_error(file.path(), fmt::format("its {} track cannot be decoded: {}", avcodec_get_name(id),
-                                              status_text(status)));
+    throw read_error(track.name, fmt::format("its {} track cannot be decoded: {}", avcodec_get_name(id),
+                                             status_text(status)));
   }
   info_ = {software->name, false, std::move(software_reason)};
 }
@@ -99,6 +115,14 @@ AVPixelFormat Decoder::choose_format(AVCodecContext* codec, const AVPixelFormat*
 std::string Decoder::stored_pixels() const {
   const char* name = av_get_pix_fmt_name(info_.on_gpu ? codec_->sw_pix_fmt : codec_->pix_fmt);
   return name == nullptr ? "unknown" : name;
+}
+
+void Decoder::describe(const AVFrame& frame, bool untagged, SourceInfo& info) const {
+  describe_picture(frame, info);
+  info.stored_pixels = stored_pixels();
+  PixelFormat& pixels = info.detected.pixels;
+  info.matrix_guessed = untagged && seamline::describe(pixels).model == ColourModel::yuv;
+  if (info_.on_gpu) pixels = pixels == PixelFormat::nv12 ? PixelFormat::yuv420p : PixelFormat::yuv420p10;
 }
 
 // Bad data is left to show as a missing frame.

@@ -9,12 +9,24 @@
 
 namespace seamline::media {
 
-/// Turns the packets of a file's selected video track into frames, on NVDEC or in software.
+/// Why a source may not use NVDEC; empty if it may.
+[[nodiscard]] std::string reason_for_software(const FormatOverride& format);
+
+/// Turns the packets of a video track into frames, on NVDEC or in software.
 class Decoder {
  public:
+  enum class Use { video, still, live };
+  struct Track {
+    const AVCodecParameters& codec;
+    AVRational time_base;
+    std::filesystem::path name;  ///< For messages.
+    Use use = Use::video;
+  };
+
   /// Takes NVDEC if the context has a GPU, unless there is a `software_reason`. Throws Error if FFmpeg
   /// cannot decode the codec.
   Decoder(const InputFile& file, const ReadContext& context, std::string software_reason);
+  Decoder(const Track& track, const ReadContext& context, std::string software_reason);
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
   ~Decoder();
@@ -24,6 +36,8 @@ class Decoder {
   [[nodiscard]] const std::optional<std::string>& refusal() const { return refusal_; }
   /// FFmpeg's name for the format that software would decode to.
   [[nodiscard]] std::string stored_pixels() const;
+  /// Fills in what a frame tells, which was `untagged` if its matrix is a guess.
+  void describe(const AVFrame& frame, bool untagged, SourceInfo& info) const;
 
   /// Call it once receive() has returned null. A null packet marks the end. If `dispensable`, the picture is
   /// skipped unless others lean on it.

@@ -121,6 +121,21 @@ ImageView view_of(const AVFrame& frame, const ImageFormat& format) {
   return view;
 }
 
+void inherit_tags(AVFrame& frame, const AVCodecParameters& container) {
+  if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) frame.colorspace = container.color_space;
+  if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED) frame.color_primaries = container.color_primaries;
+  if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) frame.color_trc = container.color_trc;
+  if (frame.color_range == AVCOL_RANGE_UNSPECIFIED) frame.color_range = container.color_range;
+}
+
+Image copy_surface(const AVFrame& frame, ImagePool& pool, Queue& queue) {
+  const ImageFormat format = format_of(frame);
+  Image image = pool.acquire(format);
+  queue.copy(view_of(frame, format), image.view());
+  queue.wait();
+  return image;
+}
+
 Owned<AVFrame> lend_frame(const Image& image) {
   auto frame = own(av_frame_alloc());
   frame->format = to_ffmpeg(carrier_of(image.format().pixels));

@@ -19,7 +19,15 @@ namespace seamline::media {
 /// What is assumed of a picture with no tags.
 [[nodiscard]] ColourSpec untagged_colour(PixelFormat format);
 
+/// Some decoders forget the container's tags when the stream has none.
+void inherit_tags(AVFrame& frame, const AVCodecParameters& container);
+[[nodiscard]] inline bool is_hd(Size size) {
+  return size.width >= 1280 || size.height > 576;
+}
+
 [[nodiscard]] ImageView view_of(const AVFrame& frame, const ImageFormat& format);
+/// A finished copy of NVDEC's frame, which is one of the decoder's few surfaces and must go back at once.
+[[nodiscard]] Image copy_surface(const AVFrame& frame, ImagePool& pool, Queue& queue);
 
 /// A tagged, read-only frame that shares a host image's pixels and keeps them alive.
 [[nodiscard]] Owned<AVFrame> lend_frame(const Image& image);

@@ -14,6 +14,7 @@ extern "C" {
 
 #include "compute/media/boxes.h"
 #include "compute/media/complaints.h"
+#include "compute/media/live/live_source.h"
 #include "compute/media/numbered_files.h"
 
 namespace seamline::media {
@@ -77,6 +78,13 @@ bool header_says_enough(const AVFormatContext& format) {
 
 Error read_error(const fs::path& path, std::string_view cause) {
   return {"cannot read {}: {}", path.string(), cause};
+}
+
+void refuse_address(const Source& source) {
+  if (!source.has_address()) return;
+  throw Error(
+      "{} is a live camera, not footage; stitch it with `seamline live`, or connect to it in the studio",
+      name_of_input(source));
 }
 
 std::int64_t readable_length(const fs::path& path) {
@@ -170,17 +178,17 @@ bool InputFile::is_mp4_or_matroska() const {
   return is_mp4(*format_) || std::string_view(format_->iformat->name).starts_with("matroska");
 }
 
-std::vector<AVStream*> InputFile::video_tracks() const {
+std::vector<AVStream*> video_tracks_of(const AVFormatContext& format) {
   std::vector<AVStream*> tracks;
-  std::ranges::copy_if(streams_of(*format_), std::back_inserter(tracks), [](const AVStream* stream) {
+  std::ranges::copy_if(streams_of(format), std::back_inserter(tracks), [](const AVStream* stream) {
     return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
            (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
   });
   return tracks;
 }
 
-AVStream* InputFile::sound_track() const {
-  for (AVStream* stream : streams_of(*format_)) {
+AVStream* sound_track_of(const AVFormatContext& format) {
+  for (AVStream* stream : streams_of(format)) {
     const AVCodecParameters& codec = *stream->codecpar;
     if (codec.codec_type == AVMEDIA_TYPE_AUDIO && codec.sample_rate > 0 && codec.ch_layout.nb_channels > 0 &&
         avcodec_find_decoder(codec.codec_id) != nullptr) {
@@ -190,8 +198,7 @@ AVStream* InputFile::sound_track() const {
   return nullptr;
 }
 
-std::optional<SoundInfo> InputFile::sound_info() const {
-  const AVStream* stream = sound_track();
+std::optional<SoundInfo> sound_info_of(const AVStream* stream) {
   if (stream == nullptr) return std::nullopt;
   const AVCodecParameters& codec = *stream->codecpar;
   return SoundInfo{avcodec_get_name(codec.codec_id), codec.sample_rate, codec.ch_layout.nb_channels};

@@ -13,11 +13,20 @@ namespace seamline::media {
 /// "cannot read PATH: CAUSE"
 [[nodiscard]] Error read_error(const std::filesystem::path& path, std::string_view cause);
 
+/// Throws Error if the source has_address(), which only a running rig opens.
+void refuse_address(const Source& source);
+
 /// The length of a file that can be read and is not empty. Throws Error for anything else.
 std::int64_t readable_length(const std::filesystem::path& path);
 
 /// Whether the file starts unmistakably as some video or picture does.
 [[nodiscard]] bool has_media_signature(const std::filesystem::path& path);
+
+/// Cover pictures and thumbnails are left out.
+[[nodiscard]] std::vector<AVStream*> video_tracks_of(const AVFormatContext& format);
+/// The first that can be decoded, or null.
+[[nodiscard]] AVStream* sound_track_of(const AVFormatContext& format);
+[[nodiscard]] std::optional<SoundInfo> sound_info_of(const AVStream* stream);
 
 /// One local file, taken apart into packets. It can open no other file and no address.
 class InputFile {
@@ -32,11 +41,9 @@ class InputFile {
   [[nodiscard]] AVFormatContext& format() const { return *format_; }
   [[nodiscard]] bool is_still() const;
   [[nodiscard]] bool is_mp4_or_matroska() const;
-  /// Cover pictures and thumbnails are left out.
-  [[nodiscard]] std::vector<AVStream*> video_tracks() const;
-  /// The first that can be decoded, or null.
-  [[nodiscard]] AVStream* sound_track() const;
-  [[nodiscard]] std::optional<SoundInfo> sound_info() const;
+  [[nodiscard]] std::vector<AVStream*> video_tracks() const { return video_tracks_of(*format_); }
+  [[nodiscard]] AVStream* sound_track() const { return sound_track_of(*format_); }
+  [[nodiscard]] std::optional<SoundInfo> sound_info() const { return sound_info_of(sound_track()); }
 
   /// Makes next() give this stream's packets.
   void select(const AVStream& stream);

@@ -131,6 +131,7 @@ void read_exif(std::ifstream& file, std::int64_t length, Size size, LensFacts& f
 
 LensFacts lens_facts(const Source& source, Size size) {
   LensFacts facts;
+  if (source.has_address()) return {};
   const fs::path path = files_of(source).front();
   std::error_code error;
   const auto length = static_cast<std::int64_t>(fs::file_size(path, error));

@@ -11,6 +11,7 @@ namespace media {
 
 std::unique_ptr<Pictures> Pictures::open(const Source& source, const ReadContext& context) {
   if (source.files.empty()) throw Error("a source names no file");
+  refuse_address(source);
   if (is_raw(source)) return open_raw(source, context);
   const std::filesystem::path& first = source.files.front();
   if (NumberPattern::parse_input(first) || InputFile(first, InputFile::Look::header).is_still())
@@ -83,6 +84,7 @@ SourceInfo probe(const Source& source) {
 }
 
 std::vector<std::filesystem::path> files_of(const Source& source) {
+  if (source.has_address()) return {};
   std::vector<std::filesystem::path> files;
   for (const std::filesystem::path& file : source.files) {
     if (const auto pattern = media::NumberPattern::parse_input(file)) {

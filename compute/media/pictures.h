@@ -39,6 +39,9 @@ class Pictures {
 [[nodiscard]] std::unique_ptr<Pictures> open_stills(const Source& source, const ReadContext& context);
 [[nodiscard]] std::unique_ptr<Pictures> open_raw(const Source& source, const ReadContext& context);
 
+/// A bare frame at `data`, whose stride is as in FormatOverride.
+[[nodiscard]] ImageView raw_view(const ImageFormat& format, int stride_bytes, std::uint8_t* data);
+
 /// `stored` as the overrides have it read. Throws Error if they do not fit it.
 [[nodiscard]] ImageFormat overridden(const ImageFormat& stored, const Source& source);
 [[nodiscard]] SourceInfo overridden(SourceInfo info, const Source& source);

@@ -137,6 +137,15 @@ class RawPictures final : public Pictures {
 
 }  // namespace
 
+ImageView raw_view(const ImageFormat& format, int stride_bytes, std::uint8_t* data) {
+  ImageView view{format};
+  for (int plane = 0; plane < describe(format.pixels).plane_count(); ++plane) {
+    view.planes.at(plane) = {data, plane_stride(format, stride_bytes, plane)};
+    data += view.planes.at(plane).stride * format.rows(plane);
+  }
+  return view;
+}
+
 std::unique_ptr<Pictures> open_raw(const Source& source, const ReadContext& context) {
   return std::make_unique<RawPictures>(source, context);
 }
@@ -149,7 +158,7 @@ Image glimpse_raw(const std::shared_ptr<Device>& cpu, const Source& source) {
 }
 
 bool is_raw(const Source& source) {
-  if (source.files.empty()) return false;
+  if (source.files.empty() || source.has_address()) return false;
   const std::filesystem::path& file = source.files.front();
   if (std::ranges::count(media::kRawExtensions, media::extension_of(file)) != 0) return true;
   if (!source.format.pixels || !source.format.size) return false;

@@ -153,6 +153,7 @@ struct SoundReader::State {
 };
 
 std::optional<SoundInfo> probe_sound(const Source& source) {
+  refuse_address(source);
   if (source.files.empty() || is_raw(source) || NumberPattern::parse_input(source.files.front())) {
     return std::nullopt;
   }

@@ -10,6 +10,7 @@ extern "C" {
 namespace seamline {
 
 std::optional<double> tagged_sphere_degrees(const Source& source) {
+  if (source.has_address()) return std::nullopt;
   if (probe(source).kind != SourceKind::video) return std::nullopt;
   const media::InputFile file(source.files.front());
   const AVStream& stream = *file.video_tracks().at(source.track);

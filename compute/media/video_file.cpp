@@ -35,26 +35,13 @@ double clockwise_degrees(const AVStream& stream) {
   return matrix == nullptr ? 0 : clockwise_degrees_of(matrix);
 }
 
-/// Some decoders forget the container's tags when the stream has none.
-void inherit_tags(AVFrame& frame, const AVCodecParameters& container) {
-  if (frame.colorspace == AVCOL_SPC_UNSPECIFIED) frame.colorspace = container.color_space;
-  if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED) frame.color_primaries = container.color_primaries;
-  if (frame.color_trc == AVCOL_TRC_UNSPECIFIED) frame.color_trc = container.color_trc;
-  if (frame.color_range == AVCOL_RANGE_UNSPECIFIED) frame.color_range = container.color_range;
-}
-
 /// HD cameras record BT.709 whether or not they say so. FFmpeg encodes BT.601 at any size, and names itself.
 AVColorSpace untagged_matrix(const InputFile& file) {
   const AVCodecParameters& codec = *file.stream().codecpar;
   const AVDictionaryEntry* encoder = av_dict_get(file.stream().metadata, "encoder", nullptr, 0);
   const bool by_ffmpeg = encoder != nullptr && std::string_view(encoder->value).starts_with("Lavc");
-  const bool hd = codec.width >= 1280 || codec.height > 576;
+  const bool hd = is_hd({codec.width, codec.height});
   return hd && file.is_mp4_or_matroska() && !by_ffmpeg ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
-}
-
-std::string reason_for_software(const FormatOverride& format) {
-  if (format.software_decode) return "software decoding was chosen";
-  return format.pixels ? "the pixel format is overridden" : "";
 }
 
 }  // namespace
@@ -294,7 +281,7 @@ void VideoFile::take(Owned<AVFrame> frame) {
   check_size({frame->width, frame->height}, file_.path().string());
   const bool untagged = frame->colorspace == AVCOL_SPC_UNSPECIFIED;
   if (untagged && frame->color_primaries != AVCOL_PRI_BT2020) frame->colorspace = untagged_matrix_;
-  if (info_.stored_pixels.empty()) describe_first_picture(*frame, untagged);
+  if (info_.stored_pixels.empty()) decoder_->describe(*frame, untagged, info_);
   const ImageFormat format = format_of(*frame);
   picture_bytes_ = format.packed_bytes();
   fit_cache();
@@ -303,24 +290,13 @@ void VideoFile::take(Owned<AVFrame> frame) {
 
   Picture picture = std::make_shared<Decoded>(Decoded{tick});
   if (frame->format == AV_PIX_FMT_CUDA) {
-    // The frame is one of the decoder's few surfaces, so it goes back at once.
-    picture->image = gpu_pool_.acquire(format);
-    context_.queue->copy(view_of(*frame, format), picture->image.view());
-    context_.queue->wait();
+    picture->image = copy_surface(*frame, gpu_pool_, *context_.queue);
   } else {
     picture->frame = std::move(frame);
   }
   if (tick >= skip_before_tick_)
     picture = cache_.put(picture, run_.empty() ? std::nullopt : std::optional(run_.back()->tick));
   run_.push_back(std::move(picture));
-}
-
-void VideoFile::describe_first_picture(const AVFrame& frame, bool untagged) {
-  describe_picture(frame, info_);
-  info_.stored_pixels = decoder_->stored_pixels();
-  PixelFormat& pixels = info_.detected.pixels;
-  info_.matrix_guessed = untagged && describe(pixels).model == ColourModel::yuv;
-  if (decoder().on_gpu) pixels = pixels == PixelFormat::nv12 ? PixelFormat::yuv420p : PixelFormat::yuv420p10;
 }
 
 void VideoFile::check_for_damage(const AVFrame& frame, std::int64_t tick) {

@@ -43,7 +43,6 @@ class VideoFile {
   void advance();
   void send(Owned<AVPacket> packet);
   void take(Owned<AVFrame> frame);
-  void describe_first_picture(const AVFrame& frame, bool untagged);
   void check_for_damage(const AVFrame& frame, std::int64_t tick);
   void report_damage(std::int64_t tick);
   [[nodiscard]] Picture nearer(Rational time_seconds, const Picture& before, const Picture& after) const;

@@ -57,14 +57,21 @@ class Sender : public Background {
 /// From SEAMLINE_MEDIAMTX, which scripts/test sets, or else the search path. Empty if it is missing.
 [[nodiscard]] QString mediamtx_program();
 
+/// Self-signed, for 127.0.0.1, by openssl.
+void make_certificate(const QString& certificate, const QString& key);
+
 /// MediaMTX. What is sent to a name by one protocol can be read by all.
 class MediaServer {
  public:
-  /// With a password, everyone must log in as "user", and the addresses below do. Returns once it listens.
-  explicit MediaServer(QString password = {});
+  /// With a password, everyone must log in as "user", and the addresses below do. With `tls` it serves
+  /// RTMPS too, which needs openssl. Returns once it listens.
+  explicit MediaServer(QString password = {}, bool tls = false);
 
   [[nodiscard]] QString rtsp(const QString& name) const;
   [[nodiscard]] QString rtmp(const QString& name) const;
+  [[nodiscard]] QString rtmps(const QString& name) const;
+  /// Signed by itself, so it is trusted only where SSL_CERT_FILE names it.
+  [[nodiscard]] QString certificate() const { return folder_.filePath("certificate.pem"); }
   [[nodiscard]] QString srt_read(const QString& name) const;
   [[nodiscard]] QString srt_publish(const QString& name) const;
 
