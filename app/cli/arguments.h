@@ -30,6 +30,7 @@ struct Arguments {
   DeviceChoice device = DeviceChoice::automatic;
   FrameRange frames;
   std::string template_name;
+  bool as_live = false;
   SyncOptions sync;
   CalibrateJob calibration;
   bool points_only = false;
@@ -91,6 +92,7 @@ struct Command {
   std::string files_help;
   bool needs_file = true;
   bool many_files = false;
+  bool takes_addresses = false;  ///< Among its files.
   std::vector<OptionGroup> groups;
   void (*run)(const Arguments&, Console&) = nullptr;
 };

@@ -13,6 +13,7 @@
 #include "compute/jobs/line_up.h"
 #include "compute/jobs/new_project.h"
 #include "compute/jobs/sound.h"
+#include "compute/media/live/live_source.h"
 #include "compute/media/writer.h"
 #include "compute/project/project_file.h"
 
@@ -41,18 +42,20 @@ void apply_call(const Arguments& arguments, Project& project) {
   if (!arguments.size) project.output.size = detail_size(project, project.output);
 }
 
-ImportedProject import_footage(const Arguments& arguments) {
+ImportedProject import_footage(const Arguments& arguments, Console& console) {
   for (const std::filesystem::path& file : arguments.files) {
-    if (is_project_file(file)) {
+    if (is_project_file(file) && !live_kind_of(file.native())) {
       throw Error("{}: a project, not footage; stitch it with `seamline render`, or give it to --template",
                   file.string());
     }
   }
-  ImportedProject imported =
-      new_project(arguments.files, {arguments.input_format(), arguments.template_name});
+  ImportedProject imported = new_project(arguments.files, {.format = arguments.input_format(),
+                                                           .template_name = arguments.template_name,
+                                                           .as_live = arguments.as_live,
+                                                           .stop = console.progress("").stop});
   apply_call(arguments, imported.project);
   // Sound that was asked for and is not there is found now, and not by the first render.
-  if (imported.project.sound.choice != SoundChoice::automatic)
+  if (imported.project.sound.choice != SoundChoice::automatic && !is_live(imported.project))
     static_cast<void>(sound_source(imported.project));
   return imported;
 }
@@ -119,11 +122,11 @@ std::vector<Option> stitch_options() {
 }
 
 void run_new(const Arguments& arguments, Console& console) {
-  ImportedProject imported = import_footage(arguments);
+  ImportedProject imported = import_footage(arguments, console);
   Project& project = imported.project;
   check_project_output(arguments, project, arguments.output);
   for (const std::string& note : imported.notes) console.note(note);
-  if (arguments.template_name.empty()) {
+  if (arguments.template_name.empty() && std::ranges::none_of(project.sources, &Source::has_address)) {
     if (auto better = lined_up(Device::open(DeviceChoice::cpu), project, console.progress(""))) {
       project = std::move(*better);
       apply_call(arguments, project);
@@ -145,7 +148,7 @@ void run_new(const Arguments& arguments, Console& console) {
 
 void run_stitch(const Arguments& arguments, Console& console) {
   ExportCall call(arguments);
-  const ImportedProject imported = import_footage(arguments);
+  const ImportedProject imported = import_footage(arguments, console);
   protect_inputs(arguments, imported.project, arguments.output);
   if (!arguments.saved_project.empty())
     check_project_output(arguments, imported.project, arguments.saved_project);

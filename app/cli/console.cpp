@@ -9,6 +9,8 @@
 
 #include "compute/core/atomic_file.h"
 
+#include "compute/core/secrets.h"
+
 namespace seamline::cli {
 namespace {
 
@@ -91,7 +93,7 @@ void Console::finish() {
 void Console::fail(const std::string& message) {
   const std::scoped_lock lock(mutex_);
   erase_bar();
-  print_error("seamline: " + printable(message) + "\n");
+  print_error("seamline: " + printable(redacted(message)) + "\n");
 }
 
 void Console::erase_bar() {

@@ -1,9 +1,11 @@
 // `seamline info`, and the descriptions that other commands share with it.
 #include "app/cli/commands.h"
+#include "compute/core/address.h"
 #include "compute/core/geometry.h"
 #include "compute/core/names.h"
 #include "compute/jobs/footage.h"
 #include "compute/jobs/preset_library.h"
+#include "compute/media/live/capture_devices.h"
 #include "compute/media/writer.h"
 #include "compute/project/project_file.h"
 
@@ -73,8 +75,9 @@ Fields describe_project(const Arguments& arguments, Console& console) {
     const int index = static_cast<int>(sources.size());
     const Source& source = project.sources[index];
     List files;
-    for (const std::filesystem::path& file : source.files) files.emplace_back(file.string());
+    for (const std::filesystem::path& file : source.files) files.emplace_back(public_address(file.string()));
     Fields fields{{"files", files}, {"track", source.track}};
+    if (source.live) fields.push_back({"live", name_of(source.live->kind)});
     append(fields, state.info ? describe_source(*state.info) : Fields{{"error", state.error}});
     sources.emplace_back(std::move(fields));
     complete = complete && (state.info || !is_used(project, index));
@@ -91,6 +94,26 @@ Fields describe_project(const Arguments& arguments, Console& console) {
           {"frames", complete ? Report(timeline.frame_count) : Report()},
           {"cameras", describe_cameras(project)},
           {"sources", sources}};
+}
+
+List describe_capture_devices() {
+  List devices;
+  for (const CaptureDevice& device : capture_devices()) {
+    List modes;
+    for (const CaptureFormat& format : device.formats) {
+      for (const auto& [size, rates] : format.sizes) {
+        List texts;
+        for (const Rational rate : rates) texts.emplace_back(rate.to_string());
+        modes.emplace_back(Fields{
+            {"format", format.code}, {"width", size.width}, {"height", size.height}, {"rates", texts}});
+      }
+    }
+    devices.emplace_back(Fields{{"path", device.path.string()},
+                                {"name", device.name},
+                                {"error", unless_empty(device.error)},
+                                {"modes", modes}});
+  }
+  return devices;
 }
 
 Fields describe_machine(const Arguments& arguments) {
@@ -115,6 +138,7 @@ Fields describe_machine(const Arguments& arguments) {
   return {{"device", device->is_cuda() ? "cuda" : "cpu"},
           {"devices", devices},
           {"no_gpu_because", no_cuda},
+          {"cameras", describe_capture_devices()},
           {"codecs", codecs},
           {"pixel_formats", formats},
           {"templates", templates}};
@@ -126,7 +150,7 @@ Report describe_cameras(const Project& project) {
   List cameras;
   for (const Camera& camera : project.cameras) {
     const Source& source = project.sources.at(camera.source);
-    cameras.emplace_back(Fields{{"source", source.files.front().string()},
+    cameras.emplace_back(Fields{{"source", public_address(source.files.front().string())},
                                 {"source_index", camera.source},
                                 {"enabled", camera.enabled},
                                 {"width", camera.size.width},

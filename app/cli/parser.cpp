@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "compute/core/address.h"
+
 namespace seamline::cli {
 namespace {
 
@@ -30,8 +32,16 @@ void add_command(CLI::App& app, const Command& command, Arguments& arguments) {
   sub.group("Commands");
   sub.footer(fmt::format("Example: seamline {} {}", command.name, command.example));
 
-  const auto read_files = [&arguments](const CLI::results_t& names) {
+  const auto read_files = [&arguments,
+                           takes_addresses = command.takes_addresses](const CLI::results_t& names) {
     if (std::ranges::any_of(names, &std::string::empty)) throw UsageError("a file's name is empty");
+    for (const std::string& name : names) {
+      if (!takes_addresses && Address::parse(name)) {
+        throw UsageError(
+            "{} is an address, not a file; make a project of it with `seamline new`, and run `seamline live`",
+            public_address(name));
+      }
+    }
     arguments.files.assign(names.begin(), names.end());
     return true;
   };

@@ -86,16 +86,16 @@ KeptAddress keep_secrets(std::string_view typed, AddressUse use) {
   std::optional<Address> address = Address::parse(typed);
   if (!address) return {std::string(typed)};
   const std::string whole = address->text();
-  if (std::ranges::any_of(whole, [](unsigned char letter) { return letter < ' '; }))
-    throw Error("an address cannot hold a line break or another control character");
+  if (address->remove_secrets(use).empty()) return {whole};
+  if (whole.find_first_of("\r\n") != std::string::npos) throw Error("an address cannot hold a line break");
   hide_secrets(whole, use);
-  const bool has_secrets = !address->remove_secrets(use).empty();
-  return {address->text(), has_secrets ? store(whole) : ""};
+  return {address->text(), store(whole)};
 }
 
 void keep_secrets(Project& project) {
   const auto keep = [](auto& address, std::string& secrets_id, AddressUse use) {
-    const KeptAddress kept = keep_secrets(std::string(address), use);
+    // Beside an id, a path of one part is no key.
+    const KeptAddress kept = keep_secrets(std::string(address), secrets_id.empty() ? use : AddressUse::input);
     if (kept.secrets_id.empty()) return;
     address = kept.address;
     secrets_id = kept.secrets_id;

@@ -115,7 +115,7 @@ std::optional<std::vector<FirstLook>> inputs_if_unedited(const Project& project)
       const auto camera = std::ranges::find(project.cameras, i, &Camera::source);
       if (!project.sources[i].has_address()) continue;
       if (camera == project.cameras.end()) return std::nullopt;
-      inputs.insert(inputs.begin() + i, {.source = project.sources[i], .size = camera->size, .frame = {}});
+      inputs.insert(inputs.begin() + i, {.source = project.sources[i], .size = camera->size});
     }
     // A file that holds the whole sphere keeps its two lenses.
     if (project.cameras.size() == inputs.size() && guess_rig(inputs).cameras == project.cameras)

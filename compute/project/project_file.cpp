@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "compute/core/error.h"
+#include "compute/core/secrets.h"
 #include "compute/project/file_bytes.h"
 #include "compute/project/import/foreign_file.h"
 #include "compute/project/json.h"
@@ -57,7 +57,9 @@ void save_project(const Project& project, const fs::path& path, Overwrite overwr
     }
     if (holds_newer_project(path)) throw Error("a newer Seamline wrote the file there; choose another name");
     validate(project);
-    text = write_json(project, ProjectFolder(path));
+    Project shareable = project;
+    keep_secrets(shareable);
+    text = write_json(shareable, ProjectFolder(path));
     if (text.size() > kMaxProjectMebibytes << 20)
       throw Error("it would be over {} MiB; delete some seam keys or lower the mask scale",
                   kMaxProjectMebibytes);

@@ -38,11 +38,6 @@ Source live_source(std::string_view typed, const FormatOverride& format) {
     const KeptAddress kept = keep_secrets(typed);
     source.files = {kept.address};
     source.live->secrets_id = kept.secrets_id;
-    // These describe the bare frames among the inputs.
-    if (format.pixels && format.size) {
-      source.format.pixels.reset();
-      source.format.size.reset();
-    }
   } else if (typed != "-") {
     source.files = {fs::absolute(typed)};
   }

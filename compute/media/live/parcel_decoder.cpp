@@ -19,12 +19,13 @@ struct ParcelDecoder::State {
 
   void follow(const Parcel& parcel, const Source& wanted) {
     if (wanted != asked) {
-      const bool same_decoder = reason_for_software(wanted.format) == reason_for_software(asked.format);
-      if (!same_decoder) decoder.reset();
+      const std::string reason = reason_for_software(source.format);
       source = asked = wanted;
       source.files = {name_of_input(wanted)};
-      // A device's size is a request, and a stream's may change.
+      // These describe bare frames, or ask a device for a mode. A stream's may change.
+      if (source.format.size && source.live->kind != LiveKind::pipe) source.format.pixels.reset();
       source.format.size.reset();
+      if (reason != reason_for_software(source.format)) decoder.reset();
     }
     if (parcel.tracks == tracks) return;
     tracks = parcel.tracks;

@@ -42,6 +42,8 @@ std::map<std::string, std::string> tls_options() {
 StreamPlan plan_stream(std::string_view whole_address, bool rtsp_over_udp) {
   const std::optional<Address> parsed = Address::parse(whole_address);
   if (!parsed) throw Error("it is not an address, such as rtsp://camera/stream");
+  if (std::ranges::any_of(parsed->text(), [](unsigned char letter) { return letter < ' '; }))
+    throw Error("it holds a line break or another control character");
   StreamPlan plan{*parsed, "", tls_options()};
   Address& address = plan.address;
   const std::string& scheme = address.scheme;
