@@ -137,6 +137,9 @@ const kernels::Costs* ParallaxCorrector::costs_of(Queue& queue, const Project& p
       queue,
       kernels::CompareStrips{.tracks = tracks_.data(), .strips = strips_.data(), .costs = spare.costs.data()},
       {kernels::kShifts, probes_.count()});
+  launch(queue,
+         kernels::SilenceRepeats{probes_.list(), tracks_.data(), strips_.data(), sweep_, spare.costs.data()},
+         probes_.extent());
   return spare.costs.data();
 }
 

@@ -5,6 +5,7 @@
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::LayTracks);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::CutStrips);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::CompareStrips);
+SEAMLINE_COMPILE_KERNEL(seamline::kernels::SilenceRepeats);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::SteadyCosts);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::AgreeOnShifts);
 SEAMLINE_COMPILE_KERNEL(seamline::kernels::ConfineDisplacements);

@@ -10,7 +10,8 @@ namespace seamline::kernels {
 
 inline constexpr int kShifts = 64;
 inline constexpr int kWindowSide = 8;
-inline constexpr int kStripLength = kShifts / 2 + kWindowSide;
+/// Twice what the slide needs, so that either window can be sought in the other strip.
+inline constexpr int kStripLength = kShifts + kWindowSide;
 /// Beside the current frame.
 inline constexpr int kPastFrames = 3;
 
@@ -19,9 +20,13 @@ struct Sweep {
   float pitch = 0;  ///< Of columns, rows and shifts, in radians.
   int rest = 0;     ///< The shift at the stitch distance. It is even.
 
+  /// The column at which a side's window starts.
+  [[nodiscard]] static SEAMLINE_INLINE int window(int side, int shift) {
+    return kShifts / 2 + (side == 0 ? -(shift + 1) / 2 : shift / 2);
+  }
   /// Of a strip's column from its probe, in pitches.
   [[nodiscard]] SEAMLINE_INLINE float along(int side, int column) const {
-    return static_cast<float>(2 * column - (kWindowSide - 1) + (side == 0 ? rest - kShifts : -rest)) / 2;
+    return static_cast<float>(2 * column - (kWindowSide - 1) + (side == 0 ? rest : -rest) - kShifts) / 2;
   }
 };
 
@@ -125,8 +130,9 @@ struct LayTracks : ProbeKernel {
     const int rest = sweep.rest / 2;
     int low = rest;
     int high = rest;
-    while (low >= 0 && inside(0, kShifts / 2 - low + kWindowSide - 1) && inside(1, low)) --low;
-    while (high < kShifts / 2 && inside(0, kShifts / 2 - high - 1) && inside(1, high + kWindowSide - 1))
+    while (low >= 0 && inside(0, kShifts / 2 - low + kWindowSide - 1) && inside(1, kShifts / 2 + low)) --low;
+    while (high < kShifts / 2 && inside(0, kShifts / 2 - high - 1) &&
+           inside(1, kShifts / 2 + high + kWindowSide - 1))
       ++high;
     if (low == rest || high == rest) return;
     track.first_shift = 2 * (low + 1);
@@ -219,6 +225,21 @@ struct alignas(16) Costs {
   std::uint16_t at[kShifts];
 };
 
+/// Between the windows that start at these columns of a probe's two strips.
+SEAMLINE_INLINE int window_cost(const Strip* pair, int first_column, int second_column) {
+  const std::uint8_t* first = &pair[0].slopes[0][0] + std::ptrdiff_t{kWindowSide} * first_column;
+  const std::uint8_t* second = &pair[1].slopes[0][0] + std::ptrdiff_t{kWindowSide} * second_column;
+  int sum = 0;
+#ifdef __CUDA_ARCH__
+  for (int i = 0; i < kWindowSide * kWindowSide / 4; ++i)
+    sum +=
+        __vsadu4(reinterpret_cast<const unsigned*>(first)[i], reinterpret_cast<const unsigned*>(second)[i]);
+#else
+  for (int i = 0; i < kWindowSide * kWindowSide; ++i) sum += __builtin_abs(first[i] - second[i]);
+#endif
+  return sum;
+}
+
 /// An item is a shift (x) of a probe (y).
 struct CompareStrips : ItemKernel {
   static constexpr int kBatchHeight = 128;
@@ -228,23 +249,47 @@ struct CompareStrips : ItemKernel {
   Costs* costs = nullptr;
 
   SEAMLINE_INLINE void operator()(int shift, int probe) const {
-    if (shift < tracks[probe].first_shift || shift >= tracks[probe].end_shift) {
-      costs[probe].at[shift] = 0;
-      return;
-    }
-    const Strip* pair = strips + std::ptrdiff_t{2} * probe;
-    const std::uint8_t* first =
-        &pair[0].slopes[0][0] + std::ptrdiff_t{kWindowSide} * (kShifts / 2 - (shift + 1) / 2);
-    const std::uint8_t* second = &pair[1].slopes[0][0] + std::ptrdiff_t{kWindowSide} * (shift / 2);
+    const bool seen = shift >= tracks[probe].first_shift && shift < tracks[probe].end_shift;
+    costs[probe].at[shift] = seen ? window_cost(strips + std::ptrdiff_t{2} * probe, Sweep::window(0, shift),
+                                                Sweep::window(1, shift))
+                                  : 0;
+  }
+};
+
+/// Between two railings, a long slide brings one onto the next, and they match better than the gap does. So a
+/// probe says nothing if either of its best windows is also found at a shift nearer to rest.
+struct SilenceRepeats : ProbeKernel {
+  const Track* tracks = nullptr;
+  const Strip* strips = nullptr;
+  Sweep sweep;
+  Costs* costs = nullptr;
+
+  SEAMLINE_INLINE void operator()(int x, int y) const {
+    constexpr int kBeside = 4;
+    const int i = y * kProbesAcross + x;
+    if (i >= count || tracks[i].end_shift == 0) return;
+    const int first = tracks[i].first_shift;
+    const int end = tracks[i].end_shift;
+    Costs& own = costs[i];
+    int best = first;
     int sum = 0;
-#ifdef __CUDA_ARCH__
-    for (int i = 0; i < kWindowSide * kWindowSide / 4; ++i)
-      sum +=
-          __vsadu4(reinterpret_cast<const unsigned*>(first)[i], reinterpret_cast<const unsigned*>(second)[i]);
-#else
-    for (int i = 0; i < kWindowSide * kWindowSide; ++i) sum += __builtin_abs(first[i] - second[i]);
-#endif
-    costs[probe].at[shift] = sum;
+    for (int shift = first; shift < end; ++shift) {
+      best = own.at[shift] < own.at[best] ? shift : best;
+      sum += own.at[shift];
+    }
+    const int mean = sum / (end - first);
+    const Strip* pair = strips + std::ptrdiff_t{2} * i;
+    const int columns[2] = {Sweep::window(0, best), Sweep::window(1, best)};
+    int rival = mean;
+    for (int less = kBeside; less <= best - sweep.rest + 1; ++less) {
+      for (int side = 0; side < 2; ++side) {
+        const int cost =
+            window_cost(pair, columns[0] + (side == 0 ? less : 0), columns[1] - (side == 1 ? less : 0));
+        rival = cost < rival ? cost : rival;
+      }
+    }
+    if (3 * (rival - own.at[best]) >= mean - own.at[best]) return;
+    for (int shift = first; shift < end; ++shift) own.at[shift] = mean;
   }
 };
 

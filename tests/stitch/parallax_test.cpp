@@ -77,6 +77,22 @@ class ParallaxTest : public QObject {
                 difference(stitched(device, project, frames), waves(150)).psnr_db - 0.1);
   }
 
+  void railings_stay_straight_data() { add_device_rows(); }
+  void railings_stay_straight() {
+    FETCH_DEVICE(device);
+    const Project project = benchmark_rig(2, 4);
+    // Bright bars every 5°, with each seam in a gap, where the grain is too fine for the cameras to share.
+    const Scene railings = [](glm::vec3 ray) {
+      const float bar = glm::smoothstep(0.5F, 0.9F, -std::cos(72 * std::atan2(ray.x, ray.z))) *
+                        glm::smoothstep(0.3F, 0.5F, 1 - ray.y * ray.y);
+      const float grain = glm::fract(43758.5F * std::sin(dot(ray, glm::vec3(127.1F, 311.7F, 74.7F))));
+      return glm::vec3(glm::mix(0.05F + 0.06F * grain, 0.7F, bar));
+    };
+    const auto frames = film_all(device, project, railings, PixelFormat::yuv420p);
+    QCOMPARE_GT(difference(stitched(device, corrected(project), frames), railings).psnr_db,
+                difference(stitched(device, project, frames), railings).psnr_db - 0.1);
+  }
+
   void an_excepted_seam_is_left_alone_data() { add_device_rows(); }
   void an_excepted_seam_is_left_alone() {
     FETCH_DEVICE(device);
