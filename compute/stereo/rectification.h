@@ -29,6 +29,13 @@ struct Rectification {
                                                             Rational time,
                                                             std::optional<double> pixels_per_radian = {});
 
+/// The part of a camera's picture that a rectangular crop keeps, in whole pixels.
+struct PictureWindow {
+  Point corner;
+  Size size;
+};
+[[nodiscard]] PictureWindow window_of(const Camera& camera);
+
 /// For pictures that are rectified already: each camera's rectangular crop, or its whole picture. Throws
 /// Error if the two differ in size.
 [[nodiscard]] Rectification as_they_are(const Project& project, CameraPair pair);

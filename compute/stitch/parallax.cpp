@@ -15,11 +15,6 @@ constexpr float kBandRadians = 0.1F;
 constexpr double kFadeDegrees = 32;
 constexpr double kDetailDegrees = 1;
 
-bool has_positions(const Project& project) {
-  return std::ranges::any_of(project.cameras,
-                             [](const Camera& camera) { return camera.position_metres != Vector{}; });
-}
-
 /// Shifts reach a little past infinity, for the calibration's sake, and all the rest go toward the cameras.
 kernels::Sweep sweep_of(const Project& project, Rational time) {
   const double pitch = matching_pitch(project);
@@ -35,6 +30,11 @@ kernels::Sweep sweep_of(const Project& project, Rational time) {
 }
 
 }  // namespace
+
+bool has_positions(const Project& project) {
+  return std::ranges::any_of(project.cameras,
+                             [](const Camera& camera) { return camera.position_metres != Vector{}; });
+}
 
 std::vector<Vector> camera_positions(const Project& project, Rational time) {
   const bool known = has_positions(project);

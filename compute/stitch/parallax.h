@@ -6,6 +6,7 @@
 
 namespace seamline {
 
+[[nodiscard]] bool has_positions(const Project& project);
 /// Where the cameras sit, in metres, or else on their own axes at a distance of 1.
 [[nodiscard]] std::vector<Vector> camera_positions(const Project& project, Rational time);
 

@@ -1,0 +1,153 @@
+// What is done to disparities after matching.
+#pragma once
+
+#include "kernels/depth/probe.h"
+#include "kernels/depth/view.h"
+
+namespace seamline::kernels {
+
+/// The part of a row or a column that is clear of black borders. Where there is none it has no end.
+struct Span {
+  float low = 0, high = 0;
+
+  [[nodiscard]] SEAMLINE_INLINE bool holds(float at) const { return (at >= low) & (at <= high); }
+};
+
+/// An item is a row or, past the last of those, a column.
+struct FindBorders : ItemKernel {
+  static constexpr int kLeastBorder = 4;
+  static constexpr float kBlackCode = 2.5F;
+
+  AnyGrey grey;
+  int margin = 0;  ///< A border's edge is the best feature for this far.
+  Span* spans = nullptr;
+
+  SEAMLINE_INLINE void operator()(int item, int /*y*/) const {
+    const bool row = item < grey.height;
+    const int length = row ? grey.width : grey.height;
+    grey.read([&](const auto& values, float scale) SEAMLINE_LAMBDA {
+      const auto black = [&](int i) SEAMLINE_LAMBDA {
+        return (row ? values(i, item) : values(item - grey.height, i)) * scale < kBlackCode;
+      };
+      int first = 0;
+      while (first < length && black(first)) ++first;
+      int last = length - 1;
+      while (last > first && black(last)) --last;
+      spans[item] = {first < kLeastBorder ? -kNoDisparity : static_cast<float>(first + margin),
+                     length - 1 - last < kLeastBorder ? kNoDisparity : static_cast<float>(last - margin)};
+    });
+  }
+};
+
+/// `from` may be `to`, since a pixel reads only itself.
+struct ClearBorders : PixelKernel {
+  const Span* left_rows = nullptr;
+  const Span* left_columns = nullptr;
+  const Span* right_rows = nullptr;
+  bool either = true;  ///< Otherwise only the left picture's borders count.
+  Grid2<float> from, to;
+
+  SEAMLINE_INLINE float operator()(int x, int y) const {
+    const float disparity = from(x, y);
+    const auto at = static_cast<float>(x);
+    const bool clear = left_rows[y].holds(at) & left_columns[x].holds(static_cast<float>(y)) &
+                       (!either | right_rows[y].holds(at - disparity));
+    return clear ? disparity : kNoDisparity;
+  }
+};
+
+/// With a range that misses the truth, a matcher still finds something. So near where a coarse match over
+/// every disparity lies outside the range, or has nothing, a pixel needs that match or a probe to agree with
+/// it.
+struct ClearUnvouched : ItemKernel {
+  static constexpr float kSureLikeness = 0.8F;
+
+  ShrunkMap coarse;
+  bool trusts_coarse = true;
+  bool strict = false;        ///< Every pixel needs that.
+  float least = 0, most = 0;  ///< The range.
+  ProbeGrid grid;
+  Grid2<float> disparities;
+
+  SEAMLINE_INLINE void operator()(int x, int y) const {
+    const float own = disparities(x, y);
+    if (!(own < kNoDisparity)) return;
+    const Probe& probe =
+        grid.at(within(x / grid.spacing, 0, grid.columns - 1), within(y / grid.spacing, 0, grid.rows - 1));
+    const bool at_end = probe.disparity < least - 0.5F || probe.disparity > most + 0.5F;
+    if (probe.likeness > kSureLikeness && fabsf(probe.disparity - own) < 1.5F && !at_end) return;
+    bool inside = false;
+    bool outside = false;
+    bool agrees = false;
+    for (int i = 0; i < 9 && trusts_coarse; ++i) {
+      const float theirs = coarse.at(x, y, i % 3 - 1, i / 3 - 1);
+      const bool within_range = theirs >= least - 1 && theirs <= most + 1;
+      inside |= within_range;
+      outside |= !within_range && theirs < kNoDisparity;
+      agrees |= within_range && fabsf(theirs - own) <= static_cast<float>(coarse.across);
+    }
+    if (!agrees && (outside || !inside || strict)) disparities(x, y) = kNoDisparity;
+  }
+};
+
+template <DepthShape kShape>
+struct Triangulate : PixelKernel {
+  DepthView view;
+  Grid2<float> disparities, to;
+
+  SEAMLINE_INLINE float operator()(int x, int y) const {
+    DepthView known = view;
+    known.shape = kShape;
+    return known.distance(static_cast<float>(x), disparities(x, y));
+  }
+};
+
+/// An item is kRun pixels of a row.
+struct CountValid : ItemKernel {
+  static constexpr int kRun = 128;
+  static constexpr int kBatchHeight = 64;
+
+  Grid2<float> values;
+  int width = 0;
+  int* counts = nullptr;  ///< One for each row.
+
+  SEAMLINE_INLINE void operator()(int item, int y) const {
+    const int end = within((item + 1) * kRun, 0, width);
+    int count = 0;
+    for (int x = item * kRun; x < end; ++x) count += values(x, y) < kNoDisparity;
+    take(counts[y], count);
+  }
+};
+
+/// Writes RGBA. The place in the colour map is gain * value + offset, or the same of 1 / value.
+struct PaintDepth : RowKernel {
+  Grid2<float> values;
+  bool inverse = false;
+  float gain = 1, offset = 0;
+  const std::uint32_t* colours = nullptr;
+  int last_colour = 0;
+  Grid2<std::uint32_t> picture;
+  std::uint32_t picture_share = 0;  ///< Of 256. With none, there need be no picture.
+  Grid2<std::uint32_t> to;
+
+  SEAMLINE_INLINE void operator()(int x, int y) const {
+    const float value = values(x, y);
+    std::uint32_t colour = 0;
+    if (value < kNoDistance) {
+      const float place = clamped((inverse ? 1 / value : value) * gain + offset, 0, 1);
+      colour = colours[static_cast<int>(place * static_cast<float>(last_colour) + 0.5F)];
+    }
+    if (picture_share > 0) {
+      const auto mixed = [&](unsigned shift) SEAMLINE_LAMBDA {
+        constexpr std::uint32_t kTwo = 0x00FF00FF;
+        const std::uint32_t sum = (colour >> shift & kTwo) * (256 - picture_share) +
+                                  (picture(x, y) >> shift & kTwo) * picture_share;
+        return (sum >> 8U & kTwo) << shift;
+      };
+      colour = mixed(0) | mixed(8);
+    }
+    to(x, y) = colour | 0xFF000000U;
+  }
+};
+
+}  // namespace seamline::kernels
