@@ -50,6 +50,13 @@ struct Arguments {
   bool stills = false;
   Rational export_seconds;
 
+  std::vector<Destination> live_outputs;  ///< As typed, with their secrets.
+  std::optional<Rational> duration_seconds;
+  std::optional<int> live_kilobits;
+  Codec live_codec = Codec::h264;
+  std::filesystem::path cameras_folder;
+  bool calibrate_live = false, recalibrate = false, watch = false;
+
   std::optional<Size> size;
   std::optional<Projection> projection;
   std::optional<double> fov_degrees;
@@ -75,6 +82,7 @@ struct Option {
   /// Throws UsageError, saying what it expected.
   std::function<void(Arguments&, const std::string& value)> read;
   bool required = false;
+  bool many = false;  ///< It may be repeated and take several values, and reads each.
 };
 
 struct OptionGroup {

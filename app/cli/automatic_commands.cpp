@@ -79,6 +79,8 @@ std::string_view name_of(StageOutcome outcome) {
   return std::array{"done", "passed over", "failed"}.at(static_cast<std::size_t>(outcome));
 }
 
+}  // namespace
+
 Report describe_stages(std::span<const StageResult> stages) {
   Report::List list;
   for (const StageResult& stage : stages) {
@@ -96,9 +98,6 @@ AutomaticOptions automatic_options(const Arguments& arguments, Console& console)
                            .calibration = arguments.calibration,
                            .colour = arguments.colour};
   options.masks = {arguments.frames.first, arguments.frames.end, arguments.fixed_seams};
-  if (output_kind(arguments.output) == OutputKind::still && arguments.saved_project.empty()) {
-    options.masks.end_frame = arguments.frames.first + 1;
-  }
   const bool silent = arguments.quiet || arguments.json || arguments.output == "-";
   options.on_result = [&console, silent](const StageResult& result, const Project&, const Project&) {
     for (const std::string& note : result.notes) console.note(note);
@@ -113,12 +112,14 @@ AutomaticOptions automatic_options(const Arguments& arguments, Console& console)
   return options;
 }
 
-}  // namespace
+Option skip_option() {
+  return {"--skip", "STAGE,...", "Leave out some of " + stage_names(), read_skipped};
+}
 
 std::vector<Option> stitch_options() {
   return {{"--save-project", "FILE.seamline", "Keep the project too, for the studio or another render",
            [](Arguments& arguments, const std::string& text) { arguments.saved_project = text; }},
-          {"--skip", "STAGE,...", "Leave out some of " + stage_names(), read_skipped}};
+          skip_option()};
 }
 
 void run_new(const Arguments& arguments, Console& console) {
@@ -158,6 +159,9 @@ void run_stitch(const Arguments& arguments, Console& console) {
     console.note("--keep-lenses: there are no known lenses to keep, only guesses; give them with --template");
 
   AutomaticOptions options = automatic_options(arguments, console);
+  if (output_kind(arguments.output) == OutputKind::still && arguments.saved_project.empty()) {
+    options.masks.end_frame = arguments.frames.first + 1;
+  }
   Project so_far = imported.project;
   options.on_result = [&so_far, report = options.on_result](const StageResult& stage, const Project& before,
                                                             const Project& after) {

@@ -5,6 +5,7 @@
 #include "app/cli/calibrate_command.h"
 #include "app/cli/commands.h"
 #include "app/cli/exchange_commands.h"
+#include "app/cli/live_command.h"
 #include "app/cli/masks_command.h"
 #include "app/cli/option_readers.h"
 #include "app/cli/project_output.h"
@@ -207,6 +208,7 @@ std::vector<Command> command_table() {
        .files_help = project_help,
        .groups = {writing, picture_options(), sound_options(), encoding_options(), input_options()},
        .run = run_render},
+      live_command({device, overwrite, json, quiet}, {picture_options(), sound_options(), input_options()}),
       {.name = "convert",
        .summary = "Convert between pixel formats, codecs and file types",
        .example = "sensor.raw --in-format bayer_rggb8 --in-size 1920x1080 -o frame.png",

@@ -51,7 +51,7 @@ std::string bar_line(std::int64_t done, std::int64_t total, double seconds, cons
 
 }  // namespace
 
-Console::Console(bool quiet) : show_bar_(!quiet && isatty(STDERR_FILENO) == 1) {}
+Console::Console(bool quiet) : quiet_(quiet), show_bar_(!quiet && isatty(STDERR_FILENO) == 1) {}
 
 Progress Console::progress(std::string unit) {
   started_ = Clock::now();
@@ -77,6 +77,25 @@ void Console::note(const std::string& text) {
   const std::scoped_lock lock(mutex_);
   notes_.push_back(text);
   if (under_way_) print_notes();
+}
+
+void Console::announce(const std::string& text) {
+  constexpr std::size_t kMostKept = 1000;
+  const std::scoped_lock lock(mutex_);
+  notes_.push_back(text);
+  print_notes();
+  notes_.resize(notes_printed_ = std::min(notes_.size(), kMostKept));
+}
+
+void Console::status(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
+  print_notes();
+  const Clock::time_point now = Clock::now();
+  if (quiet_ || now < next_draw_) return;
+  next_draw_ = now + (show_bar_ ? 500ms : 5000ms);
+  print_error(show_bar_ ? "\r" + printable(line).substr(0, terminal_columns() - 1) + "\033[K"
+                        : printable(line) + "\n");
+  bar_drawn_ = show_bar_;
 }
 
 std::vector<std::string> Console::notes() const {

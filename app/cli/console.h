@@ -22,6 +22,11 @@ class Console {
   void note(const std::string& text);
   [[nodiscard]] std::vector<std::string> notes() const;
 
+  /// For work with no end. A note is printed at once, and only the first thousand are kept. The status takes
+  /// the bar's place on a terminal, and is elsewhere printed every few seconds.
+  void announce(const std::string& text);
+  void status(const std::string& line);
+
   /// Removes the bar, and prints the notes that were waiting.
   void finish();
   void fail(const std::string& message);
@@ -33,6 +38,7 @@ class Console {
   void erase_bar();
   void print_notes();
 
+  const bool quiet_;
   const bool show_bar_;
   mutable std::mutex mutex_;
   std::vector<std::string> notes_;

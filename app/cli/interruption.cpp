@@ -2,12 +2,38 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <mutex>
 
 #include "compute/core/atomic_file.h"
 
 namespace seamline::cli {
+namespace {
+
+std::mutex clean_stop_mutex;
+std::stop_source* clean_stop = nullptr;
+
+/// Whether a CleanStop takes the signal. One press often arrives twice, through a process and its group.
+bool asks_for_clean_stop(std::chrono::steady_clock::time_point& first_asked) {
+  const std::scoped_lock lock(clean_stop_mutex);
+  const auto now = std::chrono::steady_clock::now();
+  if (clean_stop != nullptr && clean_stop->request_stop()) first_asked = now;
+  return now < first_asked + std::chrono::seconds(1);
+}
+
+}  // namespace
+
+CleanStop::CleanStop() {
+  const std::scoped_lock lock(clean_stop_mutex);
+  clean_stop = &source_;
+}
+
+CleanStop::~CleanStop() {
+  const std::scoped_lock lock(clean_stop_mutex);
+  clean_stop = nullptr;
+}
 
 Interruption::Interruption() {
   sigset_t signals;
@@ -21,7 +47,9 @@ Interruption::Interruption() {
 
   watcher_ = std::jthread([signals](const std::stop_token& done) {
     int number = 0;
-    sigwait(&signals, &number);
+    std::chrono::steady_clock::time_point first_asked;
+    while (sigwait(&signals, &number) == 0 && !done.stop_requested() && asks_for_clean_stop(first_asked)) {
+    }
     if (done.stop_requested()) return;
     discard_unfinished_files();
     if (isatty(STDERR_FILENO) == 1) static_cast<void>(std::fputs("\r\033[K", stderr));

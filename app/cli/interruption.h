@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stop_token>
 #include <thread>
 
 namespace seamline::cli {
@@ -16,6 +17,20 @@ class Interruption {
 
  private:
   std::jthread watcher_;
+};
+
+/// While it lives, such a signal only asks for a stop. Another, a second or more later, ends the process.
+class CleanStop {
+ public:
+  CleanStop();
+  CleanStop(const CleanStop&) = delete;
+  CleanStop& operator=(const CleanStop&) = delete;
+  ~CleanStop();
+
+  [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+
+ private:
+  std::stop_source source_;
 };
 
 }  // namespace seamline::cli

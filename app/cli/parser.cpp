@@ -18,6 +18,18 @@ void add_option(CLI::App& app, const std::string& group, const Option& option, A
       throw UsageError("{} {}: {}", option.name.substr(option.name.find("--")), value, error.what());
     }
   };
+  if (option.many) {
+    const auto read_each = [read](const CLI::results_t& values) {
+      std::ranges::for_each(values, read);
+      return true;
+    };
+    app.add_option(option.name, read_each, option.help)
+        ->type_name(option.value_name)
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->group(group);
+    return;
+  }
   CLI::Option* added = option.value_name.empty()
                            ? app.add_flag_callback(
                                  option.name, [read] { read({}); }, option.help)

@@ -1,6 +1,8 @@
 seamline_library(jobs
   SOURCES crop_job.cpp framing.cpp
     export.cpp export_run.cpp feed.cpp footage.cpp input_guard.cpp marks.cpp new_project.cpp presets.cpp rig.cpp
+    show/knock_detector.cpp show/knock_watch.cpp show/live_analysis.cpp show/show.cpp show/show_view.cpp
+    show/switchboard.cpp
     sound.cpp stage.cpp timeline.cpp
   PUBLIC seamline_compose seamline_device seamline_live seamline_media seamline_project seamline_stitch)
 target_sources(seamline_jobs PRIVATE preset_library.cpp template.cpp)

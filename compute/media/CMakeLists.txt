@@ -12,6 +12,7 @@ seamline_library(media
     delivery.cpp source_reader.cpp sound_reader.cpp find_sources.cpp sphere_span.cpp lens_facts.cpp
     output_format.cpp encoder.cpp sphere_tags.cpp sound_encoder.cpp
     writer.cpp video_writer.cpp still_writer.cpp raw_writer.cpp
+    outlet/live_encoder.cpp outlet/muxer.cpp outlet/outlet.cpp outlet/outlet_status.cpp
   PUBLIC seamline_device
   PRIVATE PkgConfig::FFmpeg PkgConfig::Exiv2)
 

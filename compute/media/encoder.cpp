@@ -1,6 +1,7 @@
 #include "compute/media/encoder.h"
 
 extern "C" {
+#include <libavutil/cpu.h>
 #include <libavutil/pixdesc.h>
 }
 
@@ -62,6 +63,22 @@ std::vector<Recipe> software_recipes(Codec codec, PixelFormat pixels, const Writ
   return {};
 }
 
+std::vector<Recipe> live_recipes(Codec codec, double pixels_per_second, int kilobits, bool try_gpu) {
+  const bool hevc = codec == Codec::hevc;
+  const std::string limits = fmt::format(" forced-idr=1 bf=0 b={0}k maxrate={0}k bufsize={0}k", kilobits);
+  std::vector<Recipe> recipes;
+  if (try_gpu)
+    recipes.push_back(
+        {hevc ? "hevc_nvenc" : "h264_nvenc", "preset=p3 tune=ll rc=cbr zerolatency=1 delay=0" + limits});
+  // The better preset must leave most of the processor to the decoders and the stitch.
+  constexpr double kEasyPixelsPerCoreSecond = 6e6;
+  const bool easy = !hevc && pixels_per_second < kEasyPixelsPerCoreSecond * av_cpu_count();
+  recipes.push_back({hevc ? "libx265" : "libx264",
+                     fmt::format("preset={} tune=zerolatency {}{}", easy ? "veryfast" : "ultrafast",
+                                 hevc ? "x265-params=log-level=none:open-gop=0" : "sc_threshold=0", limits)});
+  return recipes;
+}
+
 Encoder try_encoder(const Recipe& recipe, ImageFormat format, AVPixelFormat stored,
                     const WriterOptions& options, int flags) {
   const AVCodec* found = avcodec_find_encoder_by_name(recipe.name);
@@ -99,6 +116,17 @@ Encoder open_video_encoder(Codec codec, const ImageFormat& format, const WriterO
   for (const Recipe& recipe : recipes) {
     Encoder encoder = try_encoder(recipe, format, AV_PIX_FMT_NONE, options, AV_CODEC_FLAG_GLOBAL_HEADER);
     if (encoder.codec) return encoder;
+  }
+  return {};
+}
+
+Owned<AVCodecContext> open_live_encoder(Codec codec, const ImageFormat& format, Rational rate,
+                                        int kilobits_per_second, bool try_gpu) {
+  const double pixels_per_second = rate.to_double() * format.size.width * format.size.height;
+  for (const Recipe& recipe : live_recipes(codec, pixels_per_second, kilobits_per_second, try_gpu)) {
+    Encoder encoder =
+        try_encoder(recipe, format, AV_PIX_FMT_NONE, {.rate = rate}, AV_CODEC_FLAG_GLOBAL_HEADER);
+    if (encoder.codec) return std::move(encoder.codec);
   }
   return {};
 }
@@ -147,6 +175,17 @@ void encode(AVCodecContext& codec, const AVFrame* frame, const std::filesystem::
   if (status != AVERROR(EAGAIN) && status != AVERROR_EOF) {
     throw write_error(path, fmt::format("the encoder {} failed: {}", codec.codec->name, status_text(status)));
   }
+}
+
+void name_hevc_for_apple(AVStream& stream) {
+  if (stream.codecpar->codec_id == AV_CODEC_ID_HEVC) stream.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+}
+
+void throw_write_status(const std::filesystem::path& path, int status) {
+  // FFmpeg's own codes are four-letter tags, far beyond any errno.
+  constexpr int kLargestErrno = 4095;
+  if (status >= -kLargestErrno) throw_write_error(path, AVUNERROR(status));
+  throw write_error(path, status_text(status));
 }
 
 AVCodecID codec_id(Codec codec) {

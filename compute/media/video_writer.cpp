@@ -43,9 +43,7 @@ class VideoWriter final : public HostWriter {
 
     AVStream& video = add_stream(*codec_);
     video.avg_frame_rate = codec_->framerate;
-    // Apple's players take HEVC only under this name.
-    if (codec == Codec::hevc && container_ != Container::matroska)
-      video.codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');
+    if (container_ != Container::matroska) name_hevc_for_apple(video);
     if (given.sphere_degrees) sphere_.emplace(given.size, *given.sphere_degrees, given.sphere_rise);
     if (sphere_ && container_ != Container::mov) add_sphere_side_data(video, *sphere_);
     if (given.sound) {
@@ -66,12 +64,8 @@ class VideoWriter final : public HostWriter {
 
  private:
   void check(int status) const {
-    // FFmpeg's own codes are four-letter tags, far beyond any errno.
-    constexpr int kLargestErrno = 4095;
     if (status >= 0 && file_) status = file_->error;
-    if (status >= 0) return;
-    if (status >= -kLargestErrno) throw_write_error(target_.target(), AVUNERROR(status));
-    throw write_error(target_.target(), status_text(status));
+    if (status < 0) throw_write_status(target_.target(), status);
   }
 
   AVStream& add_stream(const AVCodecContext& codec) {

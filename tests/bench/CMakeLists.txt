@@ -20,6 +20,9 @@ target_sources(seamline-bench PRIVATE opencv_peer.cpp stereo_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE
   seamline_test_pairs OpenCV::core OpenCV::imgproc OpenCV::calib3d OpenCV::stitching)
 
+target_sources(seamline-bench PRIVATE live_rows.cpp)
+target_link_libraries(seamline-bench PRIVATE seamline_test_stage)
+
 target_sources(seamline-bench PRIVATE masks_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_masks)
 target_sources(seamline-bench PRIVATE calibrate_rows.cpp)

@@ -25,6 +25,8 @@ class KnockWatch {
   /// In order. A camera leaves the list when it is put back, or when its lens or pose is changed, as by
   /// recalibrate_camera().
   [[nodiscard]] std::vector<int> knocked() const;
+  /// How often it has looked. A knock before the first look goes unnoticed.
+  [[nodiscard]] int looks() const;
 
  private:
   struct State;

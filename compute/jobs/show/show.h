@@ -51,10 +51,9 @@ struct ShowOptions {
   std::function<void(std::int64_t frame, Rational instant)> on_packet;
 
   Codec codec = Codec::h264;  ///< Or HEVC, which RTMP cannot carry.
+  bool sound = true;          ///< A track for it, which is silent while the rig has none.
   /// Streaming and recording stop by themselves once the outputs are this long.
   std::optional<Rational> duration_seconds;
-  /// Certificates to trust in place of the system's, for a private server.
-  std::filesystem::path trusted_certificates;
   /// Lets the destinations that are files replace what is there. The Record button's never do.
   bool overwrite = false;
 };
