@@ -1,6 +1,9 @@
 #include "app/cli/arguments.h"
 
+#include <algorithm>
+
 #include "compute/core/geometry.h"
+#include "compute/jobs/framing.h"
 
 namespace seamline::cli {
 namespace {
@@ -27,7 +30,12 @@ Source Arguments::source() const {
 
 void Arguments::apply_to(Project& project) const {
   for (Source& source : project.sources) source.format = input_format(source.format);
+  if (preset) project = with_preset(std::move(project), *preset);
+  if (reframe) project = reframed(std::move(project));
   for (const auto& edit : project_edits) edit(project);
+  // A command may apply its call twice.
+  std::erase_if(project.overlays, [&](const Overlay& own) { return std::ranges::count(overlays, own) > 0; });
+  project.overlays.insert(project.overlays.end(), overlays.begin(), overlays.end());
   if (sound_offset_seconds) {
     if (project.sound.choice != SoundChoice::file) {
       throw UsageError("--sound-offset is for a separate sound file; name one with --sound");

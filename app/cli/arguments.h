@@ -10,7 +10,7 @@
 #include "compute/device/device.h"
 #include "compute/jobs/automatic.h"
 #include "compute/jobs/colour_job.h"
-#include "compute/jobs/export.h"
+#include "compute/jobs/export_presets.h"
 #include "compute/jobs/sync_job.h"
 
 namespace seamline::cli {
@@ -29,6 +29,10 @@ struct Arguments {
   bool quiet = false;
   DeviceChoice device = DeviceChoice::automatic;
   FrameRange frames;
+  bool names_frames = false;
+  std::optional<ExportPreset> preset;
+  bool reframe = false;
+  std::vector<Overlay> overlays;
   std::string template_name;
   bool as_live = false;
   SyncOptions sync;
@@ -82,7 +86,8 @@ struct Option {
   /// Throws UsageError, saying what it expected.
   std::function<void(Arguments&, const std::string& value)> read;
   bool required = false;
-  bool many = false;  ///< It may be repeated and take several values, and reads each.
+  bool many = false;     ///< It may be repeated and take several values, and reads each.
+  bool repeats = false;  ///< Each use counts, and such options are read in the order of the call.
 };
 
 struct OptionGroup {

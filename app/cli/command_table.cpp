@@ -5,6 +5,7 @@
 #include "app/cli/calibrate_command.h"
 #include "app/cli/commands.h"
 #include "app/cli/exchange_commands.h"
+#include "app/cli/finish_options.h"
 #include "app/cli/live_command.h"
 #include "app/cli/masks_command.h"
 #include "app/cli/option_readers.h"
@@ -100,11 +101,18 @@ OptionGroup encoding_options() {
     store(arguments, text);
     arguments.names_codec = true;
   };
+  const Reader quality = [](Arguments& arguments, Text text) {
+    arguments.project_edits.emplace_back([value = between(1, 100)(text)](Project& project) {
+      project.export_settings.quality = value;
+      project.export_settings.kilobits_per_second.reset();
+    });
+  };
   return {
       "Encoding (follows the file type and the footage unless given)",
       {{"--codec", choices<Codec>(), "Video codec", codec},
-       {"--quality", "1..100", "From the smallest file to the best picture",
-        setting(between(1, 100), &S::quality)},
+       {"--quality", "1..100", "From the smallest file to the best picture", quality},
+       {"--bit-rate", "RATE", "Of H.264, HEVC or AV1, such as 50M or 800k, in place of a quality",
+        setting(read_kilobits, &S::kilobits_per_second)},
        {"--pixel-format", "FORMAT", "Such as yuv420p, nv12 or yuv422p10le",
         setting(read_output_format, &S::pixels)},
        {"--matrix", choices<ColourMatrix>(), "YUV matrix", setting(read_choice<ColourMatrix>, &S::matrix)},
@@ -130,7 +138,12 @@ std::vector<Command> command_table() {
       {output("FILE",
               "Video (.mp4 .mov .mkv), still (.png .jpg .tif .exr),\nsequence (%04d.png), .y4m, or raw "
               "frames (.raw .yuv -)"),
-       {"--frames", "A:B", "From frame A up to but not including B", to(&Arguments::frames, read_frames)},
+       {"--frames", "A:B",
+        "From frame A up to but not including B\n(a project's in and out points, or else all)",
+        [](Arguments& arguments, Text text) {
+          arguments.frames = read_frames(text);
+          arguments.names_frames = true;
+        }},
        device,
        overwrite,
        json,
@@ -147,7 +160,7 @@ std::vector<Command> command_table() {
        .many_files = true,
        .groups = {with(with(writing, {template_option()}), stitch_options()), sync_options(),
                   calibrate_options(), exposure_options(), masks_options(), picture_options(),
-                  sound_options(), encoding_options(), input_options()},
+                  overlay_options(), sound_options(), encoding_options(), input_options()},
        .run = run_stitch},
       {.name = "new",
        .summary = "Make a project from footage",
@@ -166,6 +179,7 @@ std::vector<Command> command_table() {
                     quiet}},
                   input_options(),
                   picture_options(),
+                  overlay_options(),
                   sound_options(),
                   encoding_options()},
        .run = run_new},
@@ -206,9 +220,11 @@ std::vector<Command> command_table() {
        .example = "trip.seamline -o trip.mp4 --size 3840x1920",
        .files_name = "PROJECT",
        .files_help = project_help,
-       .groups = {writing, picture_options(), sound_options(), encoding_options(), input_options()},
+       .groups = {with(writing, delivery_options()), picture_options(), overlay_options(), sound_options(),
+                  encoding_options(), input_options()},
        .run = run_render},
-      live_command({device, overwrite, json, quiet}, {picture_options(), sound_options(), input_options()}),
+      live_command({device, overwrite, json, quiet},
+                   {picture_options(), overlay_options(), sound_options(), input_options()}),
       {.name = "convert",
        .summary = "Convert between pixel formats, codecs and file types",
        .example = "sensor.raw --in-format bayer_rggb8 --in-size 1920x1080 -o frame.png",

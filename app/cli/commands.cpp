@@ -32,6 +32,13 @@ const Arguments& checked_for_export(const Arguments& arguments) {
     throw UsageError("--codec is for .mp4, .mov and .mkv files, not for {}; drop it",
                      arguments.output.string());
   }
+  if (arguments.preset) {
+    try {
+      check_preset_file(*arguments.preset, arguments.output);
+    } catch (const Error& error) {
+      throw UsageError(error.what());
+    }
+  }
   return arguments;
 }
 
@@ -40,7 +47,11 @@ const Arguments& checked_for_export(const Arguments& arguments) {
 ExportCall::ExportCall(const Arguments& call)
     : arguments(checked_for_export(call)),
       device(Device::open(call.device)),
-      options{call.output, call.overwriting(), call.frames} {}
+      options{.path = call.output,
+              .overwrite = call.overwriting(),
+              .frames = call.frames,
+              .marked = !call.names_frames,
+              .product = call.preset ? product_of(*call.preset) : ExportProduct::picture} {}
 
 void ExportCall::conclude(Console& console, const ExportResult& result, const Report::Fields& more) const {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
@@ -57,8 +68,17 @@ void ExportCall::conclude(Console& console, const ExportResult& result, const Re
                                {"decoders", decoders},
                                {"seconds", seconds}});
   fields.insert(fields.end(), more.begin(), more.end());
+  std::string written = arguments.output.string();
+  if (result.files.size() > 1) {
+    Report::List files;
+    for (const std::filesystem::path& file : result.files) files.emplace_back(file.string());
+    fields.push_back({"files", files});
+    written = fmt::format("{} and {} more", result.files.front().string(), result.files.size() - 1);
+  } else if (!result.files.empty()) {
+    written = result.files.front().string();
+  }
   conclude_writing(arguments, console, fields,
-                   fmt::format("Wrote {}: {} of {}x{} {} ({}{}) in {:.1f} s on {}", arguments.output.string(),
+                   fmt::format("Wrote {}: {} of {}x{} {} ({}{}) in {:.1f} s on {}", written,
                                count_of(result.frames, "frame"), result.format.size.width,
                                result.format.size.height, describe(result.format.pixels).name, result.encoder,
                                result.has_sound ? ", with sound" : "", seconds, device->name()));
@@ -93,7 +113,10 @@ void run_render(const Arguments& arguments, Console& console) {
     project.seams.keys = refeathered_keys(optimiser, project, {.stop = console.progress("").stop});
   }
   call.options.project_file = arguments.files.front();
-  call.conclude(console, export_project(call.device, project, call.options, console.progress("frames")));
+  call.conclude(
+      console,
+      export_project(call.device, project, call.options,
+                     console.progress(call.options.product == ExportProduct::st_maps ? "maps" : "frames")));
 }
 
 void run_convert(const Arguments& arguments, Console& console) {

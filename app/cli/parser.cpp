@@ -36,6 +36,7 @@ void add_option(CLI::App& app, const std::string& group, const Option& option, A
                            : app.add_option_function<std::string>(option.name, read, option.help)
                                  ->type_name(option.value_name)
                                  ->take_last();
+  added->trigger_on_parse(option.repeats);
   added->group(group)->required(option.required);
 }
 

@@ -79,6 +79,16 @@ Rational read_rate(std::string_view text) {
   return *rate;
 }
 
+int read_kilobits(std::string_view text) {
+  const double unit = text.ends_with('M') || text.ends_with('m')   ? 1000
+                      : text.ends_with('k') || text.ends_with('K') ? 1
+                                                                   : 0;
+  const double kilobits = unit * parse_number(text.substr(0, text.size() - 1)).value_or(0);
+  if (!(kilobits >= 1 && kilobits < 1e9))
+    throw UsageError("expected bits per second with M or k, such as 50M or 800k");
+  return static_cast<int>(std::lround(kilobits));
+}
+
 Rational read_seconds(std::string_view text) {
   const auto seconds = Rational::parse(text);
   if (!seconds) throw UsageError("expected seconds, such as 1.5 or -0.04");

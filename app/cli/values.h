@@ -19,6 +19,8 @@ namespace seamline::cli {
 [[nodiscard]] bool read_switch(std::string_view text);
 [[nodiscard]] Size read_size(std::string_view text);
 [[nodiscard]] Rational read_rate(std::string_view text);
+/// Bits per second, as "50M" or "800k".
+[[nodiscard]] int read_kilobits(std::string_view text);
 [[nodiscard]] Rational read_seconds(std::string_view text);
 [[nodiscard]] FrameRange read_frames(std::string_view text);
 [[nodiscard]] PixelFormat read_pixel_format(std::string_view text);

@@ -1,5 +1,6 @@
 seamline_library(jobs
   SOURCES crop_job.cpp framing.cpp
+    cube_faces.cpp export_files.cpp export_presets.cpp st_maps.cpp
     export.cpp export_run.cpp feed.cpp footage.cpp input_guard.cpp marks.cpp new_project.cpp presets.cpp rig.cpp
     show/knock_detector.cpp show/knock_watch.cpp show/live_analysis.cpp show/show.cpp show/show_view.cpp
     show/switchboard.cpp

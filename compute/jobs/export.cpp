@@ -4,7 +4,10 @@
 
 #include "compute/compose/composer.h"
 #include "compute/device/convert.h"
+#include "compute/jobs/cube_faces.h"
+#include "compute/jobs/export_files.h"
 #include "compute/jobs/export_run.h"
+#include "compute/jobs/st_maps.h"
 #include "compute/media/sphere_span.h"
 
 namespace seamline {
@@ -20,11 +23,20 @@ void check_stitch(const Project& project, const ExportOptions& options) {
     throw Error("{}: {} holds distances, and a stitch is a picture; choose another pixel format",
                 options.path.string(), describe(*pixels).name);
   }
+  const Output& output = project.output;
+  if (options.product == ExportProduct::cube_faces &&
+      (output.projection != Projection::cubemap || output.size.width != output.size.height)) {
+    throw Error("{}: cube faces need the cubemap projection, and the size of one face, which is square",
+                options.path.string());
+  }
 }
 
 std::unique_ptr<Writer> open_stitch(const std::shared_ptr<Device>& device, ExportRun& job,
-                                    const Output& output) {
+                                    const Project& project, const ExportOptions& export_options) {
   job.check_shapes();
+  const Output& output = project.output;
+  if (export_options.product == ExportProduct::cube_faces)
+    return open_faces_writer(job, export_files(project, export_options), output.size.width);
   WriterOptions options = job.writer_options(output.size);
   if (output.projection == Projection::equirect) options.sphere_degrees = output.fov_degrees.at(0);
   options.sphere_rise = output.rise;
@@ -38,25 +50,37 @@ void check_export(const std::shared_ptr<Device>& device, const Project& project,
   check_stitch(project, options);
   const Progress silent;
   ExportRun job(device, project, options, silent);
+  if (options.product == ExportProduct::st_maps) {
+    const StMaps trial(job, project, options);
+    return;
+  }
+  check_compositing(project);
   // Whoever reads a named pipe would take its closing for the end.
   if (std::error_code error; !std::filesystem::is_fifo(options.path, error))
-    open_stitch(device, job, project.output);
+    open_stitch(device, job, project, options);
 }
 
 ExportResult export_project(const std::shared_ptr<Device>& device, const Project& project,
                             const ExportOptions& options, const Progress& progress) {
   check_stitch(project, options);
   ExportRun job(device, project, options, progress);
-  const std::unique_ptr<Writer> writer = open_stitch(device, job, project.output);
+  if (options.product == ExportProduct::st_maps) return StMaps(job, project, options).write(device, progress);
+  const std::unique_ptr<Writer> writer = open_stitch(device, job, project, options);
+  Output output = project.output;
+  output.size = writer->format().size;
   Composer composer(device, ComposeUse::render);
   job.pre_roll([&](Rational time, std::span<const Image> frames) {
     composer.stitcher().remember(project, time, frames, writer->format());
     composer.queue().wait();
   });
-  return job.run(*writer, [&](Rational time, std::span<const Image> frames, const Image& target) {
-    composer.stitch(project, project.output, time, frames, target);
-    composer.queue().wait();
-  });
+  ExportResult result =
+      job.run(*writer, [&](Rational time, std::span<const Image> frames, const Image& target) {
+        composer.stitch(project, output, time, frames, target);
+        composer.queue().wait();
+      });
+  result.format.size = project.output.size;
+  result.files = export_files(project, options);
+  return result;
 }
 
 ExportResult convert_source(const std::shared_ptr<Device>& device, const Source& source,

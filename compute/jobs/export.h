@@ -20,7 +20,7 @@ struct FrameRange {
 
 enum class ExportProduct {
   picture,
-  cube_faces,  ///< Six files, each named after its face. The output's projection must be the cubemap.
+  cube_faces,  ///< Six files, each named after its face. The output is a cubemap with the size of one face.
   st_maps,     ///< An EXR file for each camera, which tells a compositor where to sample it and how much.
 };
 
@@ -39,7 +39,8 @@ struct ExportResult {
   ImageFormat format;
   std::string encoder;
   bool has_sound = false;
-  std::vector<DecoderInfo> decoders;  ///< For each source; empty for one that no camera uses.
+  std::vector<DecoderInfo> decoders;         ///< For each source; empty for one that no camera uses.
+  std::vector<std::filesystem::path> files;  ///< Of a project, as export_files() names them.
 };
 
 /// Stitches the project with its own output, sound and export settings. It blocks, counts frames through

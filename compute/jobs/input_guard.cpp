@@ -20,7 +20,8 @@ std::vector<std::filesystem::path> files_named_by(const Source& source) {
   }
 }
 
-/// Whether a sequence would take `file` for one of its pictures.
+}  // namespace
+
 bool would_join(const std::filesystem::path& pattern, const std::filesystem::path& file) {
   std::error_code error;
   if (!equivalent(absolute(pattern).parent_path(), absolute(file).parent_path(), error)) return false;
@@ -36,8 +37,6 @@ bool would_join(const std::filesystem::path& pattern, const std::filesystem::pat
   return false;
 }
 
-}  // namespace
-
 InputGuard::InputGuard(const Project& project) {
   for (const Source& source : project.sources) {
     if (source.has_address()) continue;
@@ -46,6 +45,12 @@ InputGuard::InputGuard(const Project& project) {
     if (files != source.files) sequences_.push_back(source.files.front());
   }
   protect(project.sound.file);
+  protect(project.look.file);
+  protect(project.depth.calibration);
+  for (const Overlay& overlay : project.overlays) {
+    protect(overlay.file);
+    protect(overlay.mask);
+  }
 }
 
 void InputGuard::protect(const std::filesystem::path& input) {

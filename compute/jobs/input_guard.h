@@ -11,6 +11,9 @@
 
 namespace seamline {
 
+/// Whether a sequence would take `file` for one of its pictures.
+[[nodiscard]] bool would_join(const std::filesystem::path& pattern, const std::filesystem::path& file);
+
 /// Keeps a job from overwriting what it reads. It knows files by device and inode, so no spelling or link
 /// gets past it.
 class InputGuard {

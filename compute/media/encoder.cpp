@@ -160,7 +160,8 @@ Encoder open_still_encoder(StillType type, const ImageFormat& format, const Writ
       break;
     case StillType::tiff: recipe = {"tiff", "compression_algo=deflate"}; break;
     case StillType::exr:
-      recipe = {"exr", fmt::format("compression=zip16 format={}", depth ? "float" : "half")};
+      recipe = {"exr",
+                fmt::format("compression=zip16 format={}", depth || options.whole_floats ? "float" : "half")};
       break;
   }
   recipe.options += threads;

@@ -202,6 +202,10 @@ OutputKind output_kind(const std::filesystem::path& path) {
       ".yuv or .raw");
 }
 
+bool is_exr(const std::filesystem::path& path) {
+  return media::still_type(path) == media::StillType::exr;
+}
+
 std::filesystem::path numbered_path(const std::filesystem::path& pattern, std::int64_t number) {
   const auto parsed = media::NumberPattern::parse(pattern);
   return parsed ? parsed->path_of(number) : pattern;

@@ -28,6 +28,8 @@ enum class OutputKind {
 /// From the name alone. Throws Error, listing the types, if it is none of them.
 [[nodiscard]] OutputKind output_kind(const std::filesystem::path& path);
 
+[[nodiscard]] bool is_exr(const std::filesystem::path& path);
+
 /// The file that frame `number` of a sequence goes to.
 [[nodiscard]] std::filesystem::path numbered_path(const std::filesystem::path& pattern, std::int64_t number);
 
@@ -55,6 +57,7 @@ struct WriterOptions {
   std::optional<SoundTrack> sound;  ///< Only videos use it.
   std::int64_t first_number = 0;    ///< Of a sequence's files.
   std::int64_t frame_count = 0;     ///< If known, a sequence's existing files are refused at the start.
+  bool whole_floats = false;        ///< An EXR file keeps 32 bits, where a picture needs only 16.
   bool fastest = false;             ///< Trades file size for encoding time.
   int keyframe_interval = 0;        ///< In frames; 0 for two seconds.
 };

@@ -9,10 +9,12 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+#include "app/document/export_queue.h"
 #include "app/document/paths.h"
 #include "app/document/timecode.h"
 #include "compute/core/error.h"
-#include "compute/jobs/input_guard.h"
+#include "compute/jobs/export_files.h"
+#include "ui/export/destination.h"
 #include "ui/export/export_types.h"
 #include "ui/output_panel/sound_section.h"
 #include "ui/widgets/file_dialog.h"
@@ -32,15 +34,18 @@ QString title_of(Codec codec) {
 
 ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidget* parent)
     : QDialog(parent),
+      original_(project),
       context_(std::move(context)),
       panel_(new Panel(draft_)),
-      file_(new QLineEdit(context_.suggested_file)),
+      preset_(preset_box(context_.preset)),
+      file_(new QLineEdit),
       frames_(new QComboBox),
       message_(theme::paragraph()) {
   setWindowTitle(tr("Export"));
   message_->setObjectName("message");
   draft_.reset(project, {});
   Section* destination = panel_->add_section(tr("File"));
+  add_preset(destination);
   add_file(destination);
   add_frames(destination);
   Section* encoding = panel_->add_section(tr("Encoding"));
@@ -53,7 +58,9 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
   });
 
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  QPushButton* go = buttons->addButton(tr("Export"), QDialogButtonBox::AcceptRole);
+  QPushButton* go = buttons->addButton(
+      context_.queue->pending_count() > 0 || context_.queue->held() ? tr("Add to queue") : tr("Export"),
+      QDialogButtonBox::AcceptRole);
   go->setObjectName("Export");
   theme::set_role(go, "primary");
   connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
@@ -70,13 +77,42 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
   column->addLayout(foot);
   for (QPushButton* button : findChildren<QPushButton*>()) button->setAutoDefault(false);
   go->setDefault(true);
-  resize(580, 490);
-  follow_file_name();
+  resize(600, 590);
+  follow_preset(context_.file);
   file_->setFocus();
 }
 
 ExportDialog::~ExportDialog() {
   delete panel_;  // before the document that it shows
+}
+
+PresetChoice ExportDialog::preset() const {
+  return preset_in(*preset_);
+}
+
+void ExportDialog::add_preset(Section* section) {
+  section->add_row(tr("Preset"), preset_, tr("Sets all that is below, for this export only."));
+  QLabel* about = theme::paragraph();
+  section->add_row({}, about);
+  panel_->on_refresh([this, about](const Project&) { about->setText(preset_text(preset())); });
+  connect(preset_, &QComboBox::activated, this, [this] {
+    context_.stem = QFileInfo(to_text(path())).dir().filePath(QFileInfo(context_.stem).fileName());
+    follow_preset({});
+  });
+}
+
+void ExportDialog::follow_preset(const QString& file) {
+  const PresetChoice chosen = preset();
+  const QString suggestion =
+      suggested_file(context_.stem, chosen, original_, context_.timeline.frame_count > 1);
+  original_.sound = project().sound;
+  draft_.reset(chosen ? with_preset(original_, *chosen) : original_, {});
+  // The draft now has the settings of a video, unless a preset made them a picture's.
+  type_ = chosen ? export_type_of(suggestion) : 0;
+  set_aside_ =
+      export_types()[type_].kind == OutputKind::video ? context_.frame_settings : original_.export_settings;
+  file_->setText(file.isEmpty() ? suggestion : file);
+  follow_file_name();
 }
 
 void ExportDialog::add_file(Section* section) {
@@ -169,16 +205,7 @@ void ExportDialog::add_encoding(Section* section) {
       },
       depth_index);
 
-  panel_->show_when(
-      panel_->add_slider(
-          section,
-          {tr("Quality"), tr("Lower gives a smaller file, and higher a better picture."), "", 1, 100, 0, 1,
-           kDefaultQuality},
-          [](const Project& project) { return project.export_settings.quality.value_or(kDefaultQuality); },
-          [](Project& project, double value) {
-            project.export_settings.quality = std::clamp(static_cast<int>(value), 1, 100);
-          }),
-      [=](const Project& project) { return has_quality(type(), settings(project)); });
+  add_rate_control(section);
 
   const auto add_optional = [&]<class Enum>(const QString& label, const QString& tooltip,
                                             const QStringList& items,
@@ -206,6 +233,48 @@ void ExportDialog::add_encoding(Section* section) {
   panel_->show_when(section, [=](const Project&) { return type().suffix != QString("exr"); });
 }
 
+void ExportDialog::add_rate_control(Section* section) {
+  constexpr int kUsualKilobits = 50'000;
+  const auto type = [this] { return export_types()[type_]; };
+  const auto settings = [=](const Project& project) { return suited_to(type(), project.export_settings); };
+  const auto by_rate = [=](const Project& project) {
+    return settings(project).kilobits_per_second.has_value();
+  };
+  const QComboBox* aim = panel_->add_choice(
+      section, tr("Aim for"),
+      tr("A quality spends what the picture needs. A bit rate fixes the file's size."),
+      {tr("A quality"), tr("A bit rate")}, [=](const Project& project) { return by_rate(project) ? 1 : 0; },
+      [=](Project& project, int index) {
+        std::optional<int>& rate = project.export_settings.kilobits_per_second;
+        rate = index == 0 ? std::nullopt : std::optional(rate.value_or(kUsualKilobits));
+      });
+  panel_->show_when(aim->parentWidget(),
+                    [=](const Project& project) { return has_bit_rate(type(), settings(project)); });
+  panel_->show_when(
+      panel_->add_slider(
+          section,
+          {tr("Quality"), tr("Lower gives a smaller file, and higher a better picture."), "", 1, 100, 0, 1,
+           kDefaultQuality},
+          [](const Project& project) { return project.export_settings.quality.value_or(kDefaultQuality); },
+          [](Project& project, double value) {
+            project.export_settings.quality = std::clamp(static_cast<int>(value), 1, 100);
+          }),
+      [=](const Project& project) { return !by_rate(project) && has_quality(type(), settings(project)); });
+  panel_->show_when(panel_->add_slider(
+                        section,
+                        {tr("Bit rate"), tr("On average. It never stays above one and a half times this."),
+                         tr(" Mbit/s"), 1, 200, 1, 1, std::nullopt},
+                        [=](const Project& project) {
+                          return project.export_settings.kilobits_per_second.value_or(kUsualKilobits) /
+                                 1000.0;
+                        },
+                        [](Project& project, double value) {
+                          project.export_settings.kilobits_per_second =
+                              static_cast<int>(std::clamp(std::round(value * 1000), 100.0, 2e6));
+                        }),
+                    by_rate);
+}
+
 void ExportDialog::follow_file_name() {
   const auto is_video = [this] { return export_types()[type_].kind == OutputKind::video; };
   const bool was_video = is_video();
@@ -219,7 +288,8 @@ std::filesystem::path ExportDialog::path() const {
   QString file = file_->text().trimmed();
   if (file.startsWith("~/")) file.replace(0, 1, QDir::homePath());
   if (export_type_of(file) < 0) file = with_type(file, export_types()[type_]);
-  return to_path(QFileInfo(context_.suggested_file).dir().absoluteFilePath(file));
+  return to_path(
+      QFileInfo(context_.file.isEmpty() ? context_.stem : context_.file).dir().absoluteFilePath(file));
 }
 
 FrameRange ExportDialog::frames() const {
@@ -233,50 +303,37 @@ QString ExportDialog::summary() const {
   const std::int64_t count = frames().end.value_or(timeline.frame_count) - frames().first;
   const QString length = count == 1 ? tr("the frame at %1").arg(timecode(frames().first, timeline.rate))
                                     : tr("%1 frames at %2 fps").arg(count).arg(rate_text(timeline.rate));
-  return QString("%1×%2  ·  %3").arg(size.width).arg(size.height).arg(length);
-}
-
-QString ExportDialog::first_existing() const {
-  const QFileInfo file(to_text(path()));
-  if (export_types()[type_].kind != OutputKind::sequence) return file.exists() ? file.filePath() : QString();
-  const QStringList listed = file.dir().entryList(QDir::Files, QDir::NoSort);
-  const QSet<QString> names(listed.begin(), listed.end());
-  const std::filesystem::path pattern = to_path(file.fileName());
-  const std::int64_t end = frames().end.value_or(context_.timeline.frame_count);
-  for (std::int64_t frame = frames().first; frame < end; ++frame) {
-    if (const QString name = to_text(numbered_path(pattern, frame)); names.contains(name))
-      return file.dir().filePath(name);
+  QString picture = QString("%1×%2").arg(size.width).arg(size.height);
+  if (const PresetChoice chosen = preset(); chosen && product_of(*chosen) != ExportProduct::picture) {
+    const std::size_t files =
+        export_files(project(), {.path = "any.exr", .product = product_of(*chosen)}).size();
+    picture = tr("%1 of %2").arg(files).arg(picture);
   }
-  return {};
-}
-
-QString ExportDialog::objection(const QString& taken) const {
-  const QFileInfo file(to_text(path()));
-  if (!file.dir().exists()) return tr("The folder %1 does not exist.").arg(file.path());
-  if (file.baseName().isEmpty()) return tr("Give the file a name.");
-  if (context_.is_being_written(path())) return tr("Another export is writing %1.").arg(file.fileName());
-  try {
-    InputGuard guard(project());
-    guard.protect(context_.project_file);
-    guard.check(to_path(taken));
-  } catch (const Error&) {
-    return tr("%1 is an input, and is never replaced.").arg(QFileInfo(taken).fileName());
-  }
-  if (taken.isEmpty() && !QFileInfo(file.path()).isWritable())
-    return tr("The folder %1 is read-only.").arg(file.path());
-  return {};
+  return QString("%1  ·  %2").arg(picture, length);
 }
 
 void ExportDialog::accept() {
   finish_typing();
   const ExportType& type = export_types()[type_];
   const QFileInfo file(to_text(path()));
-  const QString taken = first_existing();
-  if (const QString reason = objection(taken); !reason.isEmpty()) {
+  const PresetChoice chosen = preset();
+  options_ = {.path = path(),
+              .frames = frames(),
+              .project_file = context_.project_file,
+              .product = chosen ? product_of(*chosen) : ExportProduct::picture};
+  DestinationCheck check;
+  try {
+    if (chosen) check_preset_file(*chosen, file.fileName().toStdString());
+    check = check_destination(project(), options_, context_.timeline.frame_count, *context_.queue);
+  } catch (const Error& error) {
+    check.objection = error.what();
+  }
+  if (!check.objection.isEmpty()) {
     theme::set_role(message_, "error");
-    message_->setText(reason);
+    message_->setText(check.objection);
     return;
   }
+  const QString& taken = check.taken;
   const bool agreed =
       taken.isEmpty() ||
       (type.kind != OutputKind::sequence
@@ -285,10 +342,7 @@ void ExportDialog::accept() {
                         .detail = tr("A sequence of that name exists already in %1.").arg(file.path()),
                         .destroy = tr("Replace")}) == Answer::destroy);
   if (!agreed) return;
-  options_ = {.path = path(),
-              .overwrite = taken.isEmpty() ? Overwrite::refuse : Overwrite::allow,
-              .frames = frames(),
-              .project_file = context_.project_file};
+  options_.overwrite = taken.isEmpty() ? Overwrite::refuse : Overwrite::allow;
   draft_.edit({},
               [&](Project& project) { project.export_settings = suited_to(type, project.export_settings); });
   QDialog::accept();

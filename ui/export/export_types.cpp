@@ -10,19 +10,19 @@ namespace seamline {
 namespace {
 
 constexpr auto kTypes = std::to_array<ExportType>({
-    {"MP4 video", "mp4", OutputKind::video},
-    {"QuickTime video", "mov", OutputKind::video},
-    {"Matroska video", "mkv", OutputKind::video},
-    {"JPEG still", "jpg", OutputKind::still},
-    {"PNG still", "png", OutputKind::still},
-    {"TIFF still", "tif", OutputKind::still},
-    {"OpenEXR still", "exr", OutputKind::still},
-    {"JPEG sequence", "jpg", OutputKind::sequence},
-    {"PNG sequence", "png", OutputKind::sequence},
-    {"TIFF sequence", "tif", OutputKind::sequence},
-    {"OpenEXR sequence", "exr", OutputKind::sequence},
-    {"Y4M, uncompressed", "y4m", OutputKind::y4m},
-    {"Raw frames", "yuv", OutputKind::raw},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "MP4 video"), "mp4", OutputKind::video},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "QuickTime video"), "mov", OutputKind::video},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "Matroska video"), "mkv", OutputKind::video},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "JPEG still"), "jpg", OutputKind::still},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "PNG still"), "png", OutputKind::still},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "TIFF still"), "tif", OutputKind::still},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "OpenEXR still"), "exr", OutputKind::still},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "JPEG sequence"), "jpg", OutputKind::sequence},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "PNG sequence"), "png", OutputKind::sequence},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "TIFF sequence"), "tif", OutputKind::sequence},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "OpenEXR sequence"), "exr", OutputKind::sequence},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "Y4M, uncompressed"), "y4m", OutputKind::y4m},
+    {QT_TRANSLATE_NOOP("seamline::ExportDialog", "Raw frames"), "yuv", OutputKind::raw},
 });
 
 bool is_picture(const ExportType& type) {
@@ -76,19 +76,30 @@ std::vector<Codec> codecs_of(const ExportType& type) {
 std::vector<Depth> depths_of(const ExportType& type, const ExportSettings& settings) {
   using enum PixelFormat;
   if (has_suffix(type, "png") || has_suffix(type, "tif")) {
-    return {{"8-bit", rgb24}, {"8-bit with alpha", rgba}, {"16-bit", rgb48}, {"16-bit with alpha", rgba64}};
+    return {{QT_TRANSLATE_NOOP("seamline::ExportDialog", "8-bit"), rgb24},
+            {QT_TRANSLATE_NOOP("seamline::ExportDialog", "8-bit with alpha"), rgba},
+            {QT_TRANSLATE_NOOP("seamline::ExportDialog", "16-bit"), rgb48},
+            {QT_TRANSLATE_NOOP("seamline::ExportDialog", "16-bit with alpha"), rgba64}};
   }
   if (is_picture(type)) return {};
-  if (settings.codec == Codec::prores) return {{"10-bit 4:2:2", yuv422p10}, {"10-bit 4:4:4", yuv444p10}};
-  std::vector<Depth> depths{{"8-bit 4:2:0", yuv420p}, {"10-bit 4:2:0", yuv420p10}};
+  if (settings.codec == Codec::prores)
+    return {{QT_TRANSLATE_NOOP("seamline::ExportDialog", "10-bit 4:2:2"), yuv422p10},
+            {QT_TRANSLATE_NOOP("seamline::ExportDialog", "10-bit 4:4:4"), yuv444p10}};
+  std::vector<Depth> depths{{QT_TRANSLATE_NOOP("seamline::ExportDialog", "8-bit 4:2:0"), yuv420p},
+                            {QT_TRANSLATE_NOOP("seamline::ExportDialog", "10-bit 4:2:0"), yuv420p10}};
   if (type.kind != OutputKind::video || settings.codec == Codec::ffv1) {
-    depths.insert(depths.end(), {{"10-bit 4:2:2", yuv422p10}, {"16-bit 4:4:4", yuv444p16}});
+    depths.insert(depths.end(), {{QT_TRANSLATE_NOOP("seamline::ExportDialog", "10-bit 4:2:2"), yuv422p10},
+                                 {QT_TRANSLATE_NOOP("seamline::ExportDialog", "16-bit 4:4:4"), yuv444p16}});
   }
   return depths;
 }
 
 bool has_quality(const ExportType& type, const ExportSettings& settings) {
   return has_suffix(type, "jpg") || (type.kind == OutputKind::video && settings.codec != Codec::ffv1);
+}
+
+bool has_bit_rate(const ExportType& type, const ExportSettings& settings) {
+  return type.kind == OutputKind::video && settings.codec != Codec::ffv1 && settings.codec != Codec::prores;
 }
 
 bool has_matrix(const ExportType& type) {
@@ -106,6 +117,7 @@ ExportSettings suited_to(const ExportType& type, ExportSettings settings) {
     settings.pixels.reset();
   }
   if (!has_quality(type, settings)) settings.quality.reset();
+  if (!has_bit_rate(type, settings)) settings.kilobits_per_second.reset();
   if (!has_matrix(type)) settings.matrix.reset();
   if (!has_range(type, settings)) settings.range.reset();
   return settings;

@@ -28,6 +28,7 @@ struct Depth {
 [[nodiscard]] std::vector<Codec> codecs_of(const ExportType& type);
 [[nodiscard]] std::vector<Depth> depths_of(const ExportType& type, const ExportSettings& settings);
 [[nodiscard]] bool has_quality(const ExportType& type, const ExportSettings& settings);
+[[nodiscard]] bool has_bit_rate(const ExportType& type, const ExportSettings& settings);
 [[nodiscard]] bool has_matrix(const ExportType& type);
 [[nodiscard]] bool has_range(const ExportType& type, const ExportSettings& settings);
 

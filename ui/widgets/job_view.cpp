@@ -10,7 +10,6 @@
 #include "ui/widgets/theme.h"
 
 namespace seamline {
-namespace {
 
 QString progress_text(const Job& job) {
   if (job.cancelling()) return Job::tr("Stopping…");
@@ -22,8 +21,6 @@ QString progress_text(const Job& job) {
   if (const auto left = job.seconds_left()) parts << Job::tr("%1 left").arg(duration_text(*left));
   return parts.join("  ·  ");
 }
-
-}  // namespace
 
 JobView::JobView(Job& job, Form form, QWidget* parent) : QWidget(parent) {
   constexpr int kSteps = 1000;

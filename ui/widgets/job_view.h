@@ -6,6 +6,9 @@ namespace seamline {
 
 class Job;
 
+/// "42%  ·  18 fps  ·  25 s left"; empty until the work has said how long it is.
+[[nodiscard]] QString progress_text(const Job& job);
+
 /// A job's title, progress, time left and Cancel. It deletes itself when the job ends.
 class JobView : public QWidget {
  public:

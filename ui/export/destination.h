@@ -1,0 +1,21 @@
+// What the dialogs check before an export joins the queue.
+#pragma once
+
+#include <QString>
+
+#include "compute/jobs/export.h"
+
+namespace seamline {
+
+class ExportQueue;
+
+struct DestinationCheck {
+  QString taken;      ///< The first file that the export would replace; empty if there is none.
+  QString objection;  ///< Why it cannot go where it is told; empty if it can.
+};
+
+/// `frame_count` ends a range that has no end.
+[[nodiscard]] DestinationCheck check_destination(const Project& project, const ExportOptions& options,
+                                                 std::int64_t frame_count, const ExportQueue& queue);
+
+}  // namespace seamline
