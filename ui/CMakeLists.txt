@@ -18,6 +18,8 @@ seamline_library(ui
     masks_panel/masks_panel.cpp masks_panel/order_section.cpp masks_panel/paint_section.cpp
     masks_panel/polygon_tool.cpp masks_panel/seam_tool.cpp masks_panel/settings_sections.cpp
     masks_panel/parallax_section.cpp masks_panel/seams_wait.cpp masks_panel/view_rows.cpp
+    overlay_panel/overlay_files.cpp overlay_panel/overlay_list.cpp overlay_panel/overlay_panel.cpp
+    overlay_panel/overlay_tool.cpp
     output_panel/output_monitor.cpp output_panel/output_panel.cpp output_panel/sound_section.cpp
     point_editor/pair_pictures.cpp point_editor/point_commands.cpp point_editor/point_editor.cpp
     point_editor/point_pane.cpp

@@ -14,15 +14,6 @@ namespace {
 using kernels::kTexelUnit;
 using kernels::Texel;
 
-Asset::Stamp stamp_of(const AssetName& name) {
-  std::error_code ignored;
-  const auto time = [&](const auto& file) {
-    return last_write_time(file, ignored).time_since_epoch().count();
-  };
-  const auto size = [&](const auto& file) { return static_cast<std::int64_t>(file_size(file, ignored)); };
-  return {time(name.file), size(name.file), time(name.mask), size(name.mask)};
-}
-
 /// Appends the table's entries to `texels`, with the codes spread over their range.
 kernels::ColourTable packed(const Lut::Table& table, std::vector<Texel>& texels) {
   // Further out, a value clips almost all of its cells, and would cost the others precision.
@@ -96,8 +87,13 @@ AssetName asset_name(const Look& look) {
   return {.file = look.file, .is_look = true};
 }
 
-bool Asset::is_current() const {
-  return stamp == stamp_of(name);
+Asset::Stamp stamp_of(const AssetName& name) {
+  std::error_code ignored;
+  const auto time = [&](const auto& file) {
+    return last_write_time(file, ignored).time_since_epoch().count();
+  };
+  const auto size = [&](const auto& file) { return static_cast<std::int64_t>(file_size(file, ignored)); };
+  return {time(name.file), size(name.file), time(name.mask), size(name.mask)};
 }
 
 std::shared_ptr<const Asset> load_asset(const std::shared_ptr<Device>& device, const AssetName& name) {

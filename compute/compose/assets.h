@@ -34,9 +34,9 @@ struct Asset {
   Buffer<kernels::Texel> texels;
   Size size;           ///< Of an overlay.
   kernels::Look look;  ///< Without its strength.
-
-  [[nodiscard]] bool is_current() const;
 };
+
+[[nodiscard]] Asset::Stamp stamp_of(const AssetName& name);
 
 /// Blocks while it reads the files. Any thread.
 [[nodiscard]] std::shared_ptr<const Asset> load_asset(const std::shared_ptr<Device>& device,

@@ -89,7 +89,7 @@ struct Composer::State {
 
 std::shared_ptr<const Asset> Composer::State::find(const AssetName& name, Assets& wanted) const {
   const auto held = std::ranges::find_if(assets, [&](const auto& asset) {
-    return asset->name == name && (use == ComposeUse::render || asset->is_current());
+    return asset->name == name && (use == ComposeUse::render || asset->stamp == stamp_of(name));
   });
   const auto& asset = wanted.emplace_back(held != assets.end() ? *held : load_asset(device, name));
   if (asset->error.empty()) return asset;

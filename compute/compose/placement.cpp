@@ -19,6 +19,10 @@ kernels::Vec3<float> narrow(const glm::vec3& v) {
   return {v.x, v.y, v.z};
 }
 
+glm::dvec3 widen(const kernels::Vec3<float>& v) {
+  return {v.x, v.y, v.z};
+}
+
 /// The pixels after which a frame comes round to where it began; 0 if it never does.
 float period_of(const kernels::View<float>& frame) {
   const bool turns = frame.projection == Projection::equirect || frame.projection == Projection::cylindrical;
@@ -74,34 +78,49 @@ kernels::PlacedOverlay place_overlay(const Overlay& overlay, Size picture, Ratio
   return placed;
 }
 
-std::optional<kernels::Vec3<float>> direction_of(const kernels::PlacedOverlay& overlay,
-                                                 const kernels::View<float>& frame, glm::vec2 point) {
+std::optional<glm::dvec3> direction_of(const kernels::PlacedOverlay& overlay,
+                                       const kernels::View<float>& frame, glm::vec2 point) {
   const kernels::Vec2<float> along = overlay.axis * (0.5F / dot(overlay.axis, overlay.axis));
   const kernels::Vec2<float> at =
       overlay.middle + along * (point.x * static_cast<float>(overlay.picture.width)) +
       kernels::Vec2<float>{-along.y, along.x} * (point.y * static_cast<float>(overlay.picture.height));
   if (overlay.surface == Surface::tangent)
-    return transposed(overlay.own_from_panorama) * normalised(kernels::Vec3<float>{at.x, at.y, 1});
+    return widen(transposed(overlay.own_from_panorama) * normalised(kernels::Vec3<float>{at.x, at.y, 1}));
   if (overlay.surface == Surface::panorama) {
     if (std::abs(at.y) > kPi / 2 + 1e-5) return std::nullopt;
-    return kernels::Vec3<float>{std::cos(at.y) * std::sin(at.x), std::sin(at.y),
-                                std::cos(at.y) * std::cos(at.x)};
+    return glm::dvec3{std::cos(at.y) * std::sin(at.x), std::sin(at.y), std::cos(at.y) * std::cos(at.x)};
   }
   kernels::Vec3<float> direction;
-  return !is_cube(frame.projection) && view_direction(frame, at, direction) ? std::optional(direction)
+  return !is_cube(frame.projection) && view_direction(frame, at, direction) ? std::optional(widen(direction))
                                                                             : std::nullopt;
+}
+
+std::optional<glm::vec2> point_of(kernels::PlacedOverlay overlay, const kernels::View<float>& frame,
+                                  const glm::dvec3& direction) {
+  if (overlay.surface == Surface::output) overlay.surface = Surface::frame;
+  kernels::Vec2<float> point;
+  if (!overlay.locate(frame, {.direction = narrow(direction)}, point)) return std::nullopt;
+  point = overlay.in_texels(point - overlay.middle) * 2.0F;
+  return glm::vec2(point.x, point.y) / glm::vec2(overlay.picture.width, overlay.picture.height);
+}
+
+std::optional<Point> place_in_frame(const kernels::View<float>& frame, const glm::dvec3& direction) {
+  kernels::Vec2<float> pixel;
+  if (!view_pixel(frame, narrow(direction), pixel)) return std::nullopt;
+  return Point{(pixel.x + 0.5) / frame.width - 0.5, (pixel.y + 0.5) / frame.height - 0.5};
 }
 
 void view_from_elsewhere(kernels::PlacedOverlay& caption, const kernels::View<float>& frame) {
   constexpr int kSteps = 8;
   constexpr float kMargin = 1.15F;
   caption.surface = Surface::frame;
-  const std::optional<kernels::Vec3<float>> middle = direction_of(caption, frame, {});
-  if (middle) caption.own_from_panorama.z = *middle;
+  const std::optional<glm::dvec3> middle = direction_of(caption, frame, {});
+  if (middle) caption.own_from_panorama.z = narrow(*middle);
   for (int y = -kSteps; y <= kSteps; ++y) {
     for (int x = -kSteps; x <= kSteps; ++x) {
       const auto direction = direction_of(caption, frame, glm::vec2(x, y) / static_cast<float>(kSteps));
-      const float angle = middle && direction ? angle_between(*middle, *direction) : static_cast<float>(kPi);
+      const float angle =
+          middle && direction ? angle_between(narrow(*middle), narrow(*direction)) : static_cast<float>(kPi);
       caption.cone = std::max(caption.cone, kMargin * angle);
     }
   }

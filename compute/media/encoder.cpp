@@ -26,32 +26,44 @@ int scaled_quality(const WriterOptions& options, double worst, double best) {
   return static_cast<int>(std::lround(std::lerp(worst, best, (quality - 1) / 99.0)));
 }
 
+/// The options for the settings' bit rate, with or without a cap on its peaks; or else `by_quality`.
+std::string rate_control(const WriterOptions& options, bool capped, const std::string& by_quality) {
+  constexpr int kMost = INT_MAX / 1000;
+  const std::optional<int>& kilobits = options.settings.kilobits_per_second;
+  if (!kilobits) return by_quality;
+  if (!capped) return fmt::format("b={}k", *kilobits);
+  return fmt::format("b={}k maxrate={}k bufsize={}k", *kilobits, std::min(*kilobits * 3 / 2, kMost),
+                     std::min(*kilobits * 2, kMost));
+}
+
 std::vector<Recipe> nvenc_recipes(Codec codec, PixelFormat pixels, const WriterOptions& options) {
   const bool deep = pixels == PixelFormat::yuv420p10;
   if ((pixels != PixelFormat::yuv420p && !deep) || (deep && codec == Codec::h264)) return {};
   const char* name = codec == Codec::h264 ? "h264_nvenc" : codec == Codec::hevc ? "hevc_nvenc" : "av1_nvenc";
   if (codec == Codec::prores || codec == Codec::ffv1) return {};
   return {{name,
-           fmt::format("preset={} rc=vbr b=0 maxrate=800M cq={}", options.fastest ? "p1" : "p5",
-                       scaled_quality(options, 42, 12)),
+           fmt::format("preset={} rc=vbr {}", options.fastest ? "p1" : "p5",
+                       rate_control(options, true,
+                                    fmt::format("b=0 maxrate=800M cq={}", scaled_quality(options, 42, 12)))),
            deep ? PixelFormat::p010 : PixelFormat::nv12}};
 }
 
 std::vector<Recipe> software_recipes(Codec codec, PixelFormat pixels, const WriterOptions& options) {
   const bool fastest = options.fastest;
+  const auto aim = [&](double worst, double best) {
+    return rate_control(options, codec != Codec::av1,
+                        fmt::format("b=0 crf={}", scaled_quality(options, worst, best)));
+  };
   switch (codec) {
     case Codec::h264:
-      return {{"libx264", fmt::format("preset={} crf={}", fastest ? "ultrafast" : "veryfast",
-                                      scaled_quality(options, 40, 8))}};
+      return {{"libx264", fmt::format("preset={} {}", fastest ? "ultrafast" : "veryfast", aim(40, 8))}};
     case Codec::hevc:
-      return {{"libx265", fmt::format("preset={} crf={} x265-params=log-level=none",
-                                      fastest ? "ultrafast" : "veryfast", scaled_quality(options, 42, 10))}};
-    case Codec::av1: {
-      const int crf = scaled_quality(options, 58, 12);
-      return {{"libsvtav1", fmt::format("preset={} crf={}", fastest ? 12 : 9, crf)},
+      return {{"libx265", fmt::format("preset={} {} x265-params=log-level=none",
+                                      fastest ? "ultrafast" : "veryfast", aim(42, 10))}};
+    case Codec::av1:
+      return {{"libsvtav1", fmt::format("preset={} {}", fastest ? 12 : 9, aim(58, 12))},
               {"libaom-av1",
-               fmt::format("usage=realtime cpu-used={} row-mt=1 b=0 crf={}", fastest ? 8 : 6, crf)}};
-    }
+               fmt::format("usage=realtime cpu-used={} row-mt=1 {}", fastest ? 8 : 6, aim(58, 12))}};
     case Codec::prores: {
       // Proxy, LT, 422 and HQ by quality; 4444 for full chroma.
       const int profile = pixels == PixelFormat::yuv444p10 ? 4 : std::min(scaled_quality(options, 0, 4), 3);

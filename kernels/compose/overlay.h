@@ -177,21 +177,13 @@ struct PlacedOverlay {
     return paint;
   }
 
- private:
-  static SEAMLINE_INLINE Vec2<float> bearing(const Vec3<float>& ray) {
-    return {atan2f(ray.x, ray.z), atan2f(ray.y, root(ray.x * ray.x + ray.z * ray.z))};
-  }
-
-  [[nodiscard]] SEAMLINE_INLINE Vec2<float> nearest(Vec2<float> offset) const {
-    if (period > 0) offset.x -= period * floorf(offset.x / period + 0.5F);
-    return offset;
-  }
-
+  /// A step on the surface, along the picture's rows and columns.
   [[nodiscard]] SEAMLINE_INLINE Vec2<float> in_texels(Vec2<float> offset) const {
     offset = nearest(offset);
     return {dot(offset, axis), offset.y * axis.x - offset.x * axis.y};
   }
 
+  /// Finds the spot on the surface.
   SEAMLINE_INLINE bool locate(const View<float>& frame, const Spot& spot, Vec2<float>& point) const {
     if (surface == Surface::frame) return view_pixel(frame, spot.direction, point);
     if (surface != Surface::tangent) {
@@ -201,6 +193,16 @@ struct PlacedOverlay {
     const Vec3<float> ray = own_from_panorama * spot.direction;
     point = {ray.x / ray.z, ray.y / ray.z};
     return ray.z > 1e-4F;
+  }
+
+ private:
+  static SEAMLINE_INLINE Vec2<float> bearing(const Vec3<float>& ray) {
+    return {atan2f(ray.x, ray.z), atan2f(ray.y, root(ray.x * ray.x + ray.z * ray.z))};
+  }
+
+  [[nodiscard]] SEAMLINE_INLINE Vec2<float> nearest(Vec2<float> offset) const {
+    if (period > 0) offset.x -= period * floorf(offset.x / period + 0.5F);
+    return offset;
   }
 };
 

@@ -262,8 +262,8 @@ void ExportDialog::add_rate_control(Section* section) {
       [=](const Project& project) { return !by_rate(project) && has_quality(type(), settings(project)); });
   panel_->show_when(panel_->add_slider(
                         section,
-                        {tr("Bit rate"), tr("On average. It never stays above one and a half times this."),
-                         tr(" Mbit/s"), 1, 200, 1, 1, std::nullopt},
+                        {tr("Bit rate"), tr("On average, over the whole video."), tr(" Mbit/s"), 1, 200, 1, 1,
+                         std::nullopt},
                         [=](const Project& project) {
                           return project.export_settings.kilobits_per_second.value_or(kUsualKilobits) /
                                  1000.0;

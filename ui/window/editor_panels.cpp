@@ -11,6 +11,7 @@
 #include "ui/masks_panel/masks_panel.h"
 #include "ui/output_panel/output_monitor.h"
 #include "ui/output_panel/output_panel.h"
+#include "ui/overlay_panel/overlay_panel.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/editor.h"
 #include "ui/window/panel_rail.h"
@@ -26,6 +27,7 @@ QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
   add_panel(Page::colour, new ColourPanel(document_, jobs, preview_.device()));
   add_panel(Page::masks, new MasksPanel(document_, jobs, preview_, *viewport_, *menus.masks,
                                         [this] { open_panel(tr("Masks")); }));
+  add_panel(Page::overlays, new OverlayPanel(document_, jobs, preview_.device(), *viewport_));
   add_panel(Page::output, new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
   return dock_panels();
 }
