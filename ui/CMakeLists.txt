@@ -7,7 +7,8 @@ seamline_library(ui
     calibrate_panel/horizon_tool.cpp calibrate_panel/stage_list.cpp
     camera_panel/camera_panel.cpp camera_panel/preset_button.cpp
     colour_panel/colour_panel.cpp
-    export/destination.cpp export/export_dialog.cpp export/export_types.cpp export/exporter.cpp
+    export/destination.cpp export/export_commands.cpp
+    export/export_dialog.cpp export/export_types.cpp export/exporter.cpp
     export/preset_choices.cpp export/queue_window.cpp export/snapshot.cpp export/takes_dialog.cpp
     format_panel/display_image.cpp format_panel/file_section.cpp format_panel/format_panel.cpp
     format_panel/format_scope.cpp format_panel/format_text.cpp format_panel/guess_grid.cpp

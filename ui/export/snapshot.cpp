@@ -6,6 +6,8 @@
 #include "compute/core/atomic_file.h"
 #include "compute/core/error.h"
 #include "compute/jobs/input_guard.h"
+#include "ui/viewport/ink.h"
+#include "ui/viewport/viewport.h"
 
 namespace seamline {
 namespace {
@@ -15,6 +17,17 @@ bool is_jpeg(const QString& file) {
 }
 
 }  // namespace
+
+QImage snapshot_of(Viewport& viewport) {
+  QRectF pictures;
+  for (const Box& panel : viewport.view().panels()) pictures |= to_qt(panel);
+  const double ratio = viewport.devicePixelRatioF();
+  QImage whole = viewport.grabFramebuffer().convertToFormat(QImage::Format_RGB32);
+  whole.setDevicePixelRatio(1);
+  const QRect shown(QPointF(pictures.topLeft() * ratio).toPoint(),
+                    QPointF(pictures.bottomRight() * ratio).toPoint() - QPoint(1, 1));
+  return whole.copy(shown & whole.rect());
+}
 
 QString snapshot_name(const QString& file) {
   return is_jpeg(file) || file.endsWith(".png", Qt::CaseInsensitive) ? file : file + ".png";

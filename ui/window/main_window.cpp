@@ -14,7 +14,9 @@
 #include <QStandardPaths>
 #include <QVBoxLayout>
 
+#include "ui/export/export_commands.h"
 #include "ui/masks_panel/seams_wait.h"
+#include "ui/viewport/viewport.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
@@ -130,9 +132,14 @@ void MainWindow::add_file_menu(EditorMenus& menus) {
   menus.export_file = add_command(menu, this, {tr("&Export…"), Qt::CTRL | Qt::Key_E}, [this] {
     if (document_.project().cameras.empty())
       return notices_->post_error(tr("There is nothing to export yet: add footage first."));
-    if (wait_for_seams(this)) exporter_.ask(editor_->preview(), files_.suggested_stem());
+    const bool flat = editor_->viewport().mode() == ViewMode::reframe;
+    if (wait_for_seams(this))
+      exporter_.ask(editor_->preview(), files_.suggested_stem(), flat ? ExportPreset::flat : PresetChoice());
   });
   need_project_ << menus.export_file;
+  need_project_ << add_export_commands(
+      menu, exporter_, [this]() -> Viewport& { return editor_->viewport(); },
+      [this] { return files_.suggested_stem(); });
   need_project_ << add_exchange_commands(menu, document_, jobs_, files_, this);
   auto* corner = new QPushButton(tr("Export…"));
   corner->setObjectName("export");
@@ -280,6 +287,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
                       .destroy = tr("Stop and quit")};
   if ((exporter_.running() && ask(this, stop) != Answer::destroy) || !files_.may_leave())
     return event->ignore();
+  exporter_.queue().cancel_all();
   for (Job* job : jobs_.running()) job->cancel();
   recovery_.discard();
   QSettings().setValue("window/geometry", saveGeometry());
