@@ -42,7 +42,8 @@ std::vector<Camera> poses_at(const Project& project, Rational time) {
   return cameras;
 }
 
-kernels::SweptPair swept_pair(const Rectification& rectification, const Disparities& found, double nearest) {
+kernels::SweptPair swept_pair(const Rectification& rectification, const Disparities& found,
+                              const Image& right, double nearest) {
   const kernels::DepthView& view = rectification.view;
   const Vector& left = rectification.positions[0];
   const Size size = rectification.size;
@@ -64,7 +65,8 @@ kernels::SweptPair swept_pair(const Rectification& rectification, const Disparit
       .most_x = x_at(size.width, slack),
       .least_ahead = static_cast<float>(std::cos(std::min(size.height / (2.0 * view.focal.y) + slack, kPi))),
       .disparities = grid_over<const float>(found.pixels),
-      .confidences = grid_over<const std::uint8_t>(found.confidence)};
+      .confidences = grid_over<const std::uint8_t>(found.confidence),
+      .right = any_grey(right)};
 }
 
 }  // namespace
@@ -96,11 +98,12 @@ class SphereSweep::Work {
                                   std::max(2 * longest_, result.farthest / 2));
 
     std::vector<kernels::SweptPair> swept;
+    std::vector<Image> rights;
     for (const auto& pair : pairs_) {
       const auto has_picture = [&](const Camera& camera) { return static_cast<bool>(frames[camera.source]); };
       if (!std::ranges::all_of(pair->rectification.cameras, has_picture)) continue;
-      match(*pair, project.depth, result.nearest, time, frames);
-      swept.push_back(swept_pair(pair->rectification, pair->found, result.nearest));
+      rights.push_back(match(*pair, project.depth, result.nearest, time, frames));
+      swept.push_back(swept_pair(pair->rectification, pair->found, rights.back(), result.nearest));
     }
     Queue& queue = matcher_.queue();
     if (!swept.empty()) swept_.assign(*device_, queue, swept);
@@ -149,8 +152,9 @@ class SphereSweep::Work {
       throw Error("no two cameras overlap from different places, so there is no depth to measure");
   }
 
-  void match(Pair& pair, const DepthSettings& settings, double nearest, Rational time,
-             std::span<const Image> frames) {
+  /// Returns the right picture.
+  Image match(Pair& pair, const DepthSettings& settings, double nearest, Rational time,
+              std::span<const Image> frames) {
     const kernels::DepthView& view = pair.rectification.view;
     const DisparityRange range{-kPixelsPastInfinity,
                                std::min(static_cast<int>(view.focal.x * view.baseline / nearest) + 2,
@@ -161,6 +165,7 @@ class SphereSweep::Work {
     matcher_.match_into(pair.found, pictures.greys[0], pictures.greys[1], range, with_holes);
     finisher_.clear_borders(matcher_.queue(), pictures.greys, settings, pair.found.pixels);
     matcher_.queue().wait();
+    return pictures.greys[1];
   }
 
   std::shared_ptr<Device> device_;

@@ -2,6 +2,7 @@
 // the nearest out, until one reaches the surface that a pair has measured there.
 #pragma once
 
+#include "kernels/depth/probe.h"
 #include "kernels/depth/view.h"
 #include "kernels/projection.h"
 #include "kernels/stereo/judge.h"
@@ -19,6 +20,7 @@ struct SweptPair {
   float least_x = 0, most_x = 0, least_ahead = 0;
   Grid2<const float> disparities;
   Grid2<const std::uint8_t> confidences;
+  AnyGrey right;  ///< 0 where that camera sees nothing.
 };
 
 struct SweepSpheres : RowKernel {
@@ -92,7 +94,8 @@ struct SweepSpheres : RowKernel {
       const float before = look(pair, track, disparity / track.pixels_per_closeness, x, y);
       if (before == kNoDisparity) continue;
       disparity = look(pair, track, before / track.pixels_per_closeness, x, y);
-      if (fabsf(disparity - before) <= 1) return triangulate(pair, track, d, x, y);
+      if (fabsf(disparity - before) <= 1)
+        return both_see(pair, x, y) ? triangulate(pair, track, d, x, y) : Finding{};
     }
     return {};
   }
@@ -105,6 +108,15 @@ struct SweepSpheres : RowKernel {
     y = static_cast<int>(clamped(pixel.y + 1.5F, 0, static_cast<float>(pair.height + 1))) - 1;
     if (x < 0 || x >= pair.width || y < 0 || y >= pair.height) return kNoDisparity;
     return pair.disparities(x, y);
+  }
+
+  /// Filling holes gives a disparity to all that the left camera sees.
+  static SEAMLINE_INLINE bool both_see(const SweptPair& pair, int x, int y) {
+    const int right = x - static_cast<int>(pair.disparities(x, y));
+    bool seen = right >= 0 && right < pair.width;
+    pair.right.read([&](const auto& grey, float /*scale*/)
+                        SEAMLINE_LAMBDA { seen = seen && grey(right, y) != 0; });
+    return seen;
   }
 
   static SEAMLINE_INLINE Finding triangulate(const SweptPair& pair, const Track& track, const Vec3<float>& d,
