@@ -14,6 +14,8 @@ seamline_library(ui
     format_panel/format_scope.cpp format_panel/format_text.cpp format_panel/guess_grid.cpp
     format_panel/histogram.cpp format_panel/raw_picture.cpp format_panel/sensor_section.cpp
     format_panel/signal_section.cpp
+    frame_panel/crop_section.cpp frame_panel/frame_panel.cpp frame_panel/reframe_section.cpp
+    frame_panel/steady_section.cpp
     inputs/input_delegate.cpp inputs/input_list.cpp
     masks_panel/brush_tool.cpp masks_panel/files_section.cpp masks_panel/mask_tool.cpp
     masks_panel/masks_panel.cpp masks_panel/order_section.cpp masks_panel/paint_section.cpp

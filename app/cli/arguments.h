@@ -43,6 +43,11 @@ struct Arguments {
   std::set<AutoStage> skipped_stages;
   std::string saved_preset, deleted_preset;
 
+  bool stabilises = false;
+  std::optional<MotionOrigin> motion_origin;
+  bool keep_motion = false;
+  bool crop = false;
+
   bool fixed_seams = false;
   bool keep_seams = false;
   int worst_moments = 0;

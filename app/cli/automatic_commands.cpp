@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "app/cli/commands.h"
+#include "app/cli/frame_commands.h"
 #include "compute/core/geometry.h"
 #include "compute/jobs/automatic.h"
 #include "compute/jobs/input_guard.h"
@@ -182,6 +183,8 @@ void run_stitch(const Arguments& arguments, Console& console) {
   }
   Project& project = result.project;
   apply_call(arguments, project);
+  stabilise_if_asked(arguments, console, call.device, project);
+  crop_if_asked(arguments, console, call.device, project);
   Report::Fields fields{{"stages", describe_stages(result.stages)}, {"cameras", describe_cameras(project)}};
   if (!arguments.saved_project.empty()) {
     // Before the render, so that the work outlives a full disk or a Ctrl-C.

@@ -6,6 +6,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/exchange_commands.h"
 #include "app/cli/finish_options.h"
+#include "app/cli/frame_commands.h"
 #include "app/cli/live_command.h"
 #include "app/cli/masks_command.h"
 #include "app/cli/option_readers.h"
@@ -159,8 +160,9 @@ std::vector<Command> command_table() {
        .files_help = footage_help,
        .many_files = true,
        .groups = {with(with(writing, {template_option()}), stitch_options()), sync_options(),
-                  calibrate_options(), exposure_options(), masks_options(), picture_options(),
-                  overlay_options(), sound_options(), encoding_options(), input_options()},
+                  calibrate_options(), exposure_options(), masks_options(), stabilise_options(),
+                  with(picture_options(), {crop_option()}), overlay_options(), sound_options(),
+                  encoding_options(), input_options()},
        .run = run_stitch},
       {.name = "new",
        .summary = "Make a project from footage",
@@ -215,13 +217,14 @@ std::vector<Command> command_table() {
                   mask_file_options(),
                   masks_options()},
        .run = run_masks},
+      stabilise_command({device, overwrite, json, quiet}),
       {.name = "render",
        .summary = "Stitch a project to a video, a still, a sequence or raw frames",
        .example = "trip.seamline -o trip.mp4 --size 3840x1920",
        .files_name = "PROJECT",
        .files_help = project_help,
-       .groups = {with(writing, delivery_options()), picture_options(), overlay_options(), sound_options(),
-                  encoding_options(), input_options()},
+       .groups = {with(writing, delivery_options()), with(picture_options(), {crop_option()}),
+                  overlay_options(), sound_options(), encoding_options(), input_options()},
        .run = run_render},
       live_command({device, overwrite, json, quiet},
                    {picture_options(), overlay_options(), sound_options(), input_options()}),

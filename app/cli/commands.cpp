@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "app/cli/frame_commands.h"
 #include "compute/demo/demo.h"
 #include "compute/jobs/masks_job.h"
 #include "compute/jobs/open_with_footage.h"
@@ -112,6 +113,7 @@ void run_render(const Arguments& arguments, Console& console) {
     Optimiser optimiser(call.device);
     project.seams.keys = refeathered_keys(optimiser, project, {.stop = console.progress("").stop});
   }
+  crop_if_asked(arguments, console, call.device, project);
   call.options.project_file = arguments.files.front();
   call.conclude(
       console,

@@ -1,5 +1,5 @@
 seamline_library(jobs
-  SOURCES crop_job.cpp framing.cpp
+  SOURCES crop_job.cpp framing.cpp stabilise_job.cpp
     cube_faces.cpp export_files.cpp export_presets.cpp st_maps.cpp
     export.cpp export_run.cpp feed.cpp footage.cpp input_guard.cpp marks.cpp new_project.cpp presets.cpp rig.cpp
     show/knock_detector.cpp show/knock_watch.cpp show/live_analysis.cpp show/show.cpp show/show_view.cpp
@@ -18,4 +18,4 @@ target_sources(seamline_jobs PRIVATE footage_search.cpp hugin_export.cpp open_wi
 target_sources(seamline_jobs PRIVATE colour_job.cpp sync_clips.cpp sync_job.cpp time_zero.cpp waveform.cpp)
 target_link_libraries(seamline_jobs PUBLIC seamline_analysis)
 target_sources(seamline_jobs PRIVATE calibrate_job.cpp)
-target_link_libraries(seamline_jobs PUBLIC seamline_calibrate)
+target_link_libraries(seamline_jobs PUBLIC seamline_calibrate seamline_steady)

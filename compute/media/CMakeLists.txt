@@ -10,6 +10,7 @@ seamline_library(media
     live/parcel_decoder.cpp live/parcel_file.cpp live/parcel_sound.cpp live/pipe_connection.cpp
     live/stream_connection.cpp live/stream_plan.cpp live/track_changes.cpp
     delivery.cpp source_reader.cpp sound_reader.cpp find_sources.cpp sphere_span.cpp lens_facts.cpp
+    insta_trailer.cpp gyro/formats.cpp gyro/gyro_reader.cpp
     output_format.cpp encoder.cpp sphere_tags.cpp sound_encoder.cpp
     writer.cpp video_writer.cpp still_writer.cpp raw_writer.cpp
     outlet/live_encoder.cpp outlet/muxer.cpp outlet/outlet.cpp outlet/outlet_status.cpp

@@ -10,10 +10,8 @@ namespace {
 
 /// Zeros stand in past the end of the file.
 std::string read_at(std::istream& file, std::uint64_t position, std::size_t count) {
-  std::string bytes(count, '\0');
-  file.clear();
-  file.seekg(static_cast<std::streamoff>(position));
-  file.read(bytes.data(), static_cast<std::streamsize>(count));
+  std::string bytes = bytes_at(file, static_cast<std::int64_t>(position), static_cast<std::int64_t>(count));
+  bytes.resize(count);
   return bytes;
 }
 
@@ -33,6 +31,18 @@ std::uint64_t big_endian(std::string_view bytes) {
   std::uint64_t value = 0;
   for (const char byte : bytes) value = value << 8 | static_cast<std::uint8_t>(byte);
   return value;
+}
+
+std::int64_t little_endian(std::string_view bytes) {
+  return static_cast<std::int64_t>(big_endian(std::string(bytes.rbegin(), bytes.rend())));
+}
+
+std::string bytes_at(std::istream& file, std::int64_t place, std::int64_t count) {
+  std::string bytes(count, '\0');
+  file.clear();
+  file.seekg(place).read(bytes.data(), count);
+  bytes.resize(file.gcount());
+  return bytes;
 }
 
 std::optional<Box> find_box(std::istream& file, std::uint64_t begin, std::uint64_t end,

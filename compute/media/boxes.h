@@ -5,11 +5,15 @@
 #include <filesystem>
 #include <istream>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace seamline::media {
 
 [[nodiscard]] std::uint64_t big_endian(std::string_view bytes);
+[[nodiscard]] std::int64_t little_endian(std::string_view bytes);
+/// Fewer bytes if the file ends first.
+[[nodiscard]] std::string bytes_at(std::istream& file, std::int64_t place, std::int64_t count);
 
 /// Of an MP4 or QuickTime file. Positions are in bytes, and `end` is what the box claims.
 struct Box {

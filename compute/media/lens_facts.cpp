@@ -9,6 +9,7 @@
 #include <fstream>
 
 #include "compute/media/boxes.h"
+#include "compute/media/insta_trailer.h"
 #include "compute/media/source_info.h"
 #include "compute/media/sphere_tags.h"
 
@@ -16,40 +17,6 @@ namespace seamline {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Fewer bytes if the file ends first.
-std::string bytes_at(std::ifstream& file, std::int64_t place, std::int64_t count) {
-  std::string bytes(count, '\0');
-  file.clear();
-  file.seekg(place).read(bytes.data(), count);
-  bytes.resize(file.gcount());
-  return bytes;
-}
-
-std::int64_t little_endian(std::string_view bytes) {
-  return static_cast<std::int64_t>(media::big_endian(std::string(bytes.rbegin(), bytes.rend())));
-}
-
-/// The record of an Insta360 trailer that describes the camera; empty if there is none. Records are walked
-/// backwards: each ends in its format, its number and its length.
-std::string camera_record(std::ifstream& file, std::int64_t length) {
-  constexpr std::int64_t kFooterBytes = 72;
-  constexpr std::int64_t kEndingBytes = 6;
-  constexpr std::int64_t kLongestRecord = 1'000'000;
-  constexpr int kMostRecords = 256;
-  const std::string footer = bytes_at(file, length - kFooterBytes, kFooterBytes);
-  if (std::ssize(footer) < kFooterBytes || !footer.ends_with("8db42d694ccc418790edff439fe026bf")) return {};
-  const std::int64_t start = std::max<std::int64_t>(0, length - little_endian(footer.substr(32, 4)));
-  std::int64_t end = length - kFooterBytes;
-  for (int record = 0; record < kMostRecords && end - kEndingBytes >= start; ++record) {
-    const std::string ending = bytes_at(file, end - kEndingBytes, kEndingBytes);
-    if (std::ssize(ending) < kEndingBytes) break;
-    const std::int64_t bytes = little_endian(ending.substr(2));
-    end -= kEndingBytes + bytes;
-    if (ending[1] == 1 && end >= start) return bytes_at(file, end, std::min(bytes, kLongestRecord));
-  }
-  return {};
-}
 
 /// The lens string is "2", then each lens's radius, centre and three angles, then the size of a canvas that
 /// holds both side by side, all joined by underscores.
@@ -110,9 +77,9 @@ std::optional<double> focal_pixels_of(const Exiv2::ExifData& exif, Size size) {
 /// anywhere in a TIFF.
 void read_exif(std::ifstream& file, std::int64_t length, Size size, LensFacts& facts) {
   constexpr std::int64_t kLongest = 256'000'000;
-  const std::string start = bytes_at(file, 0, 2);
+  const std::string start = media::bytes_at(file, 0, 2);
   if (start != "\xFF\xD8" && start != "II" && start != "MM" && start != "\x89P") return;
-  const std::string bytes = bytes_at(file, 0, std::min(length, kLongest));
+  const std::string bytes = media::bytes_at(file, 0, std::min(length, kLongest));
   const std::unique_lock lock = media::lock_exiv2();
   try {
     const auto image =
@@ -137,7 +104,7 @@ LensFacts lens_facts(const Source& source, Size size) {
   const auto length = static_cast<std::int64_t>(fs::file_size(path, error));
   if (error || is_raw(source)) return facts;
   std::ifstream file(path, std::ios::binary);
-  facts.circles = stated_circles(camera_record(file, length));
+  facts.circles = stated_circles(media::InstaTrailer(path).read(media::InstaTrailer::kCamera));
   read_exif(file, length, size, facts);
   return facts;
 }

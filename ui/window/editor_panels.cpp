@@ -8,6 +8,7 @@
 #include "ui/camera_panel/camera_panel.h"
 #include "ui/colour_panel/colour_panel.h"
 #include "ui/format_panel/format_panel.h"
+#include "ui/frame_panel/frame_panel.h"
 #include "ui/masks_panel/masks_panel.h"
 #include "ui/output_panel/output_monitor.h"
 #include "ui/output_panel/output_panel.h"
@@ -27,6 +28,7 @@ QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
   add_panel(Page::colour, new ColourPanel(document_, jobs, preview_.device()));
   add_panel(Page::masks, new MasksPanel(document_, jobs, preview_, *viewport_, *menus.masks,
                                         [this] { open_panel(tr("Masks")); }));
+  add_panel(Page::frame, new FramePanel(document_, jobs, preview_, *viewport_));
   add_panel(Page::overlays, new OverlayPanel(document_, jobs, preview_.device(), *viewport_));
   add_panel(Page::output, new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
   return dock_panels();

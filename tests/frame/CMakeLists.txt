@@ -1,0 +1,7 @@
+seamline_library(test_shaky SOURCES shaky.cpp PUBLIC seamline_jobs seamline_test_rigs)
+
+pkg_check_modules(FFmpegMuxer REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
+seamline_test(stabilise SOURCES gyro_files.cpp LIBRARIES seamline_test_shaky PkgConfig::FFmpegMuxer)
+seamline_test(framing LIBRARIES seamline_test_shaky seamline_test_workspace)
+add_dependencies(test-framing seamline)
+seamline_test(frame_panel WINDOW LIBRARIES seamline_test_shaky seamline_test_studio)
