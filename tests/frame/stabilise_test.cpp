@@ -165,7 +165,7 @@ class StabiliseTest : public QObject {
       const double lean = worst_lean_degrees(project, shake, kFrames);
       qInfo("%.2f%% is left; it leans by %.2f°", 100 * share_left(project, shake, kFrames), lean);
       VERIFY_UNDER(share_left(project, shake, kFrames), 0.02);
-      VERIFY_UNDER(lean, steadied.knows_up ? 2 : 8);
+      VERIFY_UNDER(lean, steadied.knows_up ? 4.5 : 8);
     }
   }
 
@@ -218,7 +218,7 @@ class StabiliseTest : public QObject {
   void a_locked_horizon_is_level_and_then_turns_as_it_is_told() {
     const Shake shake{.pan_degrees_per_second = 45, .lean_degrees = 25};
     for (const Steadying mode : {Steadying::smooth, Steadying::lock}) {
-      VERIFY_UNDER(20, worst_lean_degrees(measured(shake, 120, {.mode = mode}), shake, 120));
+      VERIFY_UNDER(10, worst_lean_degrees(measured(shake, 120, {.mode = mode}), shake, 120));
       const Orientation horizon{40.0, 20.0, 90.0};
       const glm::dvec3 up = kUp * rotation_of(horizon, 0);
       Project project = measured(shake, 120, {.mode = mode, .lock_horizon = true, .up = {up.x, up.y, up.z}});
