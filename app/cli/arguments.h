@@ -53,6 +53,12 @@ struct Arguments {
   int worst_moments = 0;
   std::filesystem::path masks_from, masks_to;
 
+  std::optional<double> baseline_metres, focal_pixels;
+  bool top_bottom = false;
+  std::string depth_content;
+  std::optional<std::pair<double, double>> colour_ends;
+  double picture_share = 0;
+
   int camera = 0;
   bool reverse = false;
   std::optional<int> relink_camera;

@@ -4,6 +4,7 @@
 #include "app/cli/automatic_commands.h"
 #include "app/cli/calibrate_command.h"
 #include "app/cli/commands.h"
+#include "app/cli/depth_command.h"
 #include "app/cli/exchange_commands.h"
 #include "app/cli/finish_options.h"
 #include "app/cli/frame_commands.h"
@@ -249,6 +250,7 @@ std::vector<Command> command_table() {
                     json,
                     quiet}}},
        .run = run_locate},
+      depth_command(writing, encoding_options(), input_options()),
       export_command({overwrite, json, quiet}),
       relink_command({overwrite, json, quiet}),
       {.name = "info",

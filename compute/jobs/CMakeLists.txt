@@ -5,7 +5,9 @@ seamline_library(jobs
     show/knock_detector.cpp show/knock_watch.cpp show/live_analysis.cpp show/show.cpp show/show_view.cpp
     show/switchboard.cpp
     sound.cpp stage.cpp timeline.cpp
-  PUBLIC seamline_compose seamline_device seamline_live seamline_media seamline_project seamline_stitch)
+    depth/depth_export.cpp depth/depth_meter.cpp depth/pair_project.cpp
+  PUBLIC seamline_compose seamline_device seamline_live seamline_media seamline_project seamline_stitch
+    seamline_stereo)
 target_sources(seamline_jobs PRIVATE preset_library.cpp template.cpp)
 target_sources(seamline_jobs PRIVATE automatic.cpp first_look.cpp level_job.cpp line_up.cpp rig_guess.cpp)
 target_link_libraries(seamline_jobs PUBLIC seamline_layout)

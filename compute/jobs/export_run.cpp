@@ -42,12 +42,12 @@ std::optional<SoundTrack> sound_track(const Project& project, Rational start_sec
 }  // namespace
 
 ExportRun::ExportRun(const std::shared_ptr<Device>& device, const Project& project,
-                     const ExportOptions& options, const Progress& progress)
+                     const ExportOptions& options, const Progress& progress, std::optional<OutputKind> kind)
     : device_(device),
       project_(project),
       options_(options),
       progress_(progress),
-      kind_(output_kind(options.path)),
+      kind_(kind ? *kind : output_kind(options.path)),
       footage_(device, {.use = FootageUse::render, .on_note = progress.on_note}) {
   footage_.follow(project);
   timeline_ = footage_.timeline(progress.stop);

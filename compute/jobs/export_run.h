@@ -19,9 +19,9 @@ class ExportRun {
   using Draw = std::function<void(Rational time, std::span<const Image> frames, const Image& target)>;
 
   /// Opens the sources, chooses the frames, and refuses an output that is an input. The arguments outlive the
-  /// run.
+  /// run. `kind` is for a type of file that Writer::open() lacks.
   ExportRun(const std::shared_ptr<Device>& device, const Project& project, const ExportOptions& options,
-            const Progress& progress);
+            const Progress& progress, std::optional<OutputKind> kind = {});
 
   [[nodiscard]] Footage& footage() { return footage_; }
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }

@@ -3,7 +3,7 @@ pkg_check_modules(Exiv2 REQUIRED IMPORTED_TARGET exiv2)
 
 seamline_library(media
   SOURCES
-    ffmpeg.cpp frame_format.cpp numbered_files.cpp boxes.cpp slices.cpp complaints.cpp
+    ffmpeg.cpp depth_writers.cpp file_series.cpp frame_format.cpp numbered_files.cpp boxes.cpp slices.cpp complaints.cpp
     input_file.cpp lost_start.cpp decoder.cpp nvdec.cpp track_timing.cpp video_file.cpp
     picture_cache.cpp pictures.cpp video_pictures.cpp still_pictures.cpp raw_pictures.cpp
     live/capture_connection.cpp live/capture_kernel.cpp live/capture_node.cpp live/connection.cpp live/live_source.cpp

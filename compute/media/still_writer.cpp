@@ -7,6 +7,7 @@ extern "C" {
 #include <cassert>
 
 #include "compute/media/encoder.h"
+#include "compute/media/file_series.h"
 #include "compute/media/frame_format.h"
 #include "compute/media/host_writer.h"
 #include "compute/media/sphere_tags.h"
@@ -29,23 +30,14 @@ class StillWriter final : public HostWriter {
  public:
   StillWriter(const std::shared_ptr<Device>& device, const WriterOptions& given, StillType type,
               Encoder encoder)
-      : HostWriter(device, given, encoder.format), type_(type), codec_(std::move(encoder.codec)) {
-    add_file();
-    if (output_kind(given.path) != OutputKind::sequence || given.overwrite == Overwrite::allow) return;
-    for (std::int64_t i = 1; i < given.frame_count; ++i) {
-      if (std::error_code error; exists(path_of(i), error)) throw_write_error(path_of(i), EEXIST);
-    }
-  }
+      : HostWriter(device, given, encoder.format),
+        type_(type),
+        codec_(std::move(encoder.codec)),
+        files_(given) {}
 
   [[nodiscard]] std::string encoder() const override { return codec_->codec->name; }
 
  private:
-  [[nodiscard]] std::filesystem::path path_of(std::int64_t index) const {
-    return numbered_path(options().path, options().first_number + index);
-  }
-
-  void add_file() { files_.emplace_back(path_of(std::ssize(files_)), options().overwrite); }
-
   void store(const AVPacket& packet) {
     std::string bytes(reinterpret_cast<const char*>(packet.data), packet.size);
     const ColourSpec& colour = format().colour;
@@ -56,10 +48,7 @@ class StillWriter final : public HostWriter {
     if (options().sphere_degrees && type_ != StillType::exr) {
       bytes = with_gpano(bytes, {options().size, *options().sphere_degrees, options().sphere_rise});
     }
-    if (files_.size() == stored_) add_file();
-    files_.back().write(bytes);
-    files_.back().close();
-    ++stored_;
+    files_.add(bytes);
   }
 
   void write_frame(const Image& image) override {
@@ -76,26 +65,13 @@ class StillWriter final : public HostWriter {
 
   void close() override {
     encode(*codec_, nullptr, options().path, [&](const AVPacket& packet) { store(packet); });
-    std::vector<std::filesystem::path> created;
-    try {
-      for (AtomicFile& file : files_) {
-        std::error_code error;
-        const bool is_new = !exists(symlink_status(file.target(), error));
-        file.commit();
-        if (is_new) created.push_back(file.target());
-      }
-    } catch (const Error&) {
-      std::error_code ignored;
-      for (const std::filesystem::path& path : created) remove(path, ignored);
-      throw;
-    }
+    files_.commit();
   }
 
   StillType type_;
   Owned<AVCodecContext> codec_;
   Repacker repacker_;
-  std::vector<AtomicFile> files_;  ///< All wait under hidden names until the last is whole.
-  std::size_t stored_ = 0;
+  FileSeries files_;
 };
 
 }  // namespace

@@ -10,5 +10,6 @@ seamline_library(project
     import/kalibr.cpp import/media_names.cpp import/opencv.cpp import/painted_mask.cpp import/panotools.cpp
     import/ptgui_json.cpp import/ptgui_text.cpp import/videostitch.cpp import/videostitch_colour.cpp
     import/videostitch_curve.cpp import/videostitch_lens.cpp import/yaml_tree.cpp
+    import/middlebury.cpp import/xml_tree.cpp pair_calibration.cpp
   PUBLIC seamline_core
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::Png yaml-cpp)

@@ -38,6 +38,9 @@ struct DepthExportResult {
 [[nodiscard]] std::vector<DepthContent> depth_contents(const Project& project,
                                                        const std::filesystem::path& path);
 
+/// What colours stand for by default: a pair's disparity, unless its metres are known.
+[[nodiscard]] DepthQuantity coloured_quantity(const Project& project);
+
 /// As export_project(): it blocks, counts frames, and throws Error or Cancelled, leaving nothing behind. It
 /// learns from a few frames spread over the whole timeline, so any range of frames equals that part of the
 /// whole. Hints are in the result, and are not notes.

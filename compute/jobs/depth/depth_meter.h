@@ -13,6 +13,13 @@ struct DepthRequest {
   std::int64_t most_pixels = 0;  ///< For a quick preview: a larger map is scaled down. 0 is no limit.
 };
 
+struct DepthPlan {
+  Size size;
+  DepthUnit unit = DepthUnit::relative;
+  kernels::DepthView view;
+  std::vector<std::string> notes;  ///< On how the calibration was read.
+};
+
 /// The pair of enabled cameras that overlap most. Absent if none do.
 [[nodiscard]] std::optional<CameraPair> best_pair(const Project& project);
 
@@ -35,6 +42,9 @@ class DepthMeter {
 
   [[nodiscard]] DepthMap measure(const Project& project, Rational time, std::span<const Image> frames,
                                  const DepthRequest& request = {});
+
+  /// What measure() will give, as far as it does not depend on the frames.
+  [[nodiscard]] DepthPlan plan(const Project& project, Rational time, const DepthRequest& request = {});
 
   /// Adds a frame to what is learnt.
   void learn(const Project& project, Rational time, std::span<const Image> frames);

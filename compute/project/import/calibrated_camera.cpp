@@ -191,6 +191,12 @@ void add_calibrated(Camera camera, const LensCurve& curve, Draft& draft) {
   draft.add_camera(std::move(camera));
 }
 
+bool is_rotation(const glm::dmat3& matrix) {
+  const glm::dmat3 excess = matrix * glm::transpose(matrix) - glm::dmat3(1);
+  return glm::length(excess[0]) + glm::length(excess[1]) + glm::length(excess[2]) <= 0.02 &&
+         glm::determinant(matrix) > 0;
+}
+
 void set_poses(std::vector<Camera>& cameras, std::span<const glm::dmat4> frame_from_camera) {
   glm::dvec3 middle(0);
   for (const glm::dmat4& pose : frame_from_camera)

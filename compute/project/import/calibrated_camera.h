@@ -40,6 +40,9 @@ void convert_lens(Camera& camera, const ForeignLens& foreign, Draft& draft);
 /// itself is given a likely image circle.
 void add_calibrated(Camera camera, const LensCurve& curve, Draft& draft);
 
+/// To within the rounding of a file's numbers.
+[[nodiscard]] bool is_rotation(const glm::dmat3& matrix);
+
 /// From poses in any common frame. The rig's front is the first camera's, and its middle the mean position.
 void set_poses(std::vector<Camera>& cameras, std::span<const glm::dmat4> frame_from_camera);
 

@@ -26,6 +26,8 @@ inline constexpr std::size_t kMaxTreeDepth = 32;
 /// These throw Error, naming the line.
 [[nodiscard]] Node parse_json(std::string_view text);
 [[nodiscard]] Node parse_yaml(std::string_view text);
+/// OpenCV's FileStorage, in which an element holds elements, a word or numbers.
+[[nodiscard]] Node parse_opencv_xml(std::string_view text);
 /// Throws Error if a map has a key twice, of which one would be dropped.
 void refuse_repeated_keys(const Node& map);
 

@@ -18,6 +18,7 @@ void read_tree(const Node& tree, Draft& draft) {
   if (root.has("value0")) return read_basalt(root, draft);
   if (root.has("calib_dimension")) return read_gyroflow(root, draft);
   if (root.has("pinhole")) return read_boofcv(root, draft);
+  if (is_opencv_stereo(root)) return read_opencv_stereo(root, draft);
   if (is_opencv(root)) return read_opencv(root, draft);
   throw Error(
       "it has the keys of no PTGui or VideoStitch project, and of no Kalibr, Basalt, OpenCV, Gyroflow or "

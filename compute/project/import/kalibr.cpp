@@ -51,11 +51,7 @@ glm::dmat4 read_pose(const Field& field) {
   if (rows[12] != 0 || rows[13] != 0 || rows[14] != 0 || rows[15] != 1)
     field.fail("must end in the row 0, 0, 0, 1");
   const glm::dmat4 pose = glm::transpose(glm::make_mat4(rows.data()));
-  const glm::dmat3 rotation(pose);
-  const glm::dmat3 excess = rotation * glm::transpose(rotation) - glm::dmat3(1);
-  if (glm::length(excess[0]) + glm::length(excess[1]) + glm::length(excess[2]) > 0.02 ||
-      glm::determinant(rotation) < 0)
-    field.fail("is not a rotation and a translation");
+  if (!is_rotation(glm::dmat3(pose))) field.fail("is not a rotation and a translation");
   return pose;
 }
 

@@ -1,6 +1,8 @@
-// One camera in OpenCV's FileStorage, as YAML or JSON, or in ROS's camera_info. The keys are each program's
-// own choice, so the usual ones are tried. Gyroflow's lens profiles hold the same models.
+// One camera or a stereo pair in OpenCV's FileStorage, as YAML or JSON, or in ROS's camera_info. The keys are
+// each program's own choice, so the usual ones are tried. Gyroflow's lens profiles hold the same models.
 #include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "compute/core/error.h"
 #include "compute/project/import/calibrated_camera.h"
@@ -18,10 +20,11 @@ Field camera_matrix(const Field& root) {
   return root.any_of({"camera_matrix", "cameraMatrix", "CameraMatrix", "intrinsic_matrix", "K", "mtx"});
 }
 
-Size picture_size(const Field& root) {
+Size picture_size(const Field& root, std::optional<Size> usual = {}) {
   if (const Field sides = root.any_of({"resolution", "image_size", "imageSize", "DIM"}))
     return size_of(data_of(sides));
   const Field width = root.any_of({"image_width", "imageWidth", "width"});
+  if (!width && usual) return *usual;
   if (!width) throw Error("it does not give the picture's size; add image_width and image_height");
   return size_of(width, root.any_of({"image_height", "imageHeight", "height"}));
 }
@@ -60,7 +63,83 @@ Camera opencv_camera(Size size, LensModel model, const Field& matrix, const Fiel
   return camera;
 }
 
+/// The first of the names that is there with a side's mark: K1, K_left, mtxL, left_camera_matrix.
+Field of_side(const Field& root, std::initializer_list<std::string_view> names, int side) {
+  constexpr std::array<std::array<std::string_view, 2>, 5> kMarks{
+      {{"1", "2"}, {"L", "R"}, {"l", "r"}, {"left", "right"}, {"Left", "Right"}}};
+  for (const std::string_view name : names) {
+    for (const auto& marks : kMarks) {
+      for (const char* pattern : {"{0}{1}", "{0}_{1}", "{1}_{0}"}) {
+        const std::string key = fmt::format(fmt::runtime(pattern), name, marks.at(side));
+        if (root.has(key)) return root[key];
+      }
+    }
+  }
+  return root[fmt::format("{}{}", *names.begin(), side + 1)];
+}
+
+Field side_matrix(const Field& root, int side) {
+  return of_side(root, {"M", "K", "cameraMatrix", "CameraMatrix", "camera_matrix", "mtx", "CM"}, side);
+}
+
+Field translation_of(const Field& root) {
+  return root.any_of({"T", "t", "translation", "Translation", "translation_vector", "tvec"});
+}
+
+glm::dmat4 read_rotation(const Field& field) {
+  const std::vector<double> values = field.numbers();
+  if (values.size() == 3) {
+    const glm::dvec3 axis = glm::make_vec3(values.data());
+    return glm::length(axis) > 0 ? glm::rotate(glm::dmat4(1), glm::length(axis), axis) : glm::dmat4(1);
+  }
+  const glm::dmat3 rotation = glm::transpose(glm::make_mat3(field.numbers(9).data()));
+  if (!is_rotation(rotation)) field.fail("is not a rotation");
+  return rotation;
+}
+
+/// OpenCV's lengths are in whatever unit the chessboard was measured in.
+double metres_per_unit(const Field& root, double baseline, Draft& draft) {
+  const Field named = root.any_of({"unit", "units"});
+  const std::string_view unit = named.text(baseline < 1.5 ? "m" : baseline < 20 ? "cm" : "mm");
+  if (unit != "m" && unit != "cm" && unit != "mm") named.refuse("m, cm or mm");
+  if (!named && unit != "m") {
+    draft.note(
+        fmt::format("Its baseline of {:.4g} is taken to be in {}; if it is not, add \"unit: m\", cm or mm.",
+                    baseline, unit));
+  }
+  return unit == "m" ? 1 : unit == "cm" ? 0.01 : 0.001;
+}
+
 }  // namespace
+
+bool is_opencv_stereo(const Field& root) {
+  return root.is(Node::Kind::map) && side_matrix(root, 0) && side_matrix(root, 1);
+}
+
+bool has_opencv_pose(const Field& root) {
+  return root.is(Node::Kind::map) && translation_of(root);
+}
+
+void read_opencv_stereo(const Field& root, Draft& draft, std::optional<Size> usual_size) {
+  draft.scope = Scope::rig;
+  for (int side = 0; side < 2; ++side) {
+    const Field terms = data_of(of_side(
+        root,
+        {"D", "distCoeffs", "DistCoeffs", "dist_coeffs", "distortion_coefficients", "distortion", "dist"},
+        side));
+    const LensModel model = lens_model(root, terms.numbers().size(), draft);
+    if (model == LensModel::mei) root["xi"].fail("is not read for a pair; use Kalibr's format");
+    add_calibrated(
+        opencv_camera(picture_size(root, usual_size), model, data_of(side_matrix(root, side)), terms, draft),
+        {}, draft);
+  }
+  const glm::dvec3 shift = glm::make_vec3(data_of(translation_of(root)).numbers(3).data());
+  if (!(glm::length(shift) > 0)) translation_of(root).fail("is zero, so the cameras have no baseline");
+  glm::dmat4 right_from_left =
+      read_rotation(data_of(root.any_of({"R", "rotation", "Rotation", "rotation_matrix", "rvec"})));
+  right_from_left[3] = {shift * metres_per_unit(root, glm::length(shift), draft), 1};
+  set_poses(draft.project.cameras, std::array{glm::dmat4(1), glm::inverse(right_from_left)});
+}
 
 bool is_opencv(const Field& root) {
   return root.is(Node::Kind::map) && camera_matrix(root);

@@ -19,5 +19,10 @@ void read_gyroflow(const Field& root, Draft& draft);
 void read_boofcv(const Field& root, Draft& draft);
 [[nodiscard]] bool is_opencv(const Field& root);
 void read_opencv(const Field& root, Draft& draft);
+[[nodiscard]] bool is_opencv_stereo(const Field& root);
+[[nodiscard]] bool has_opencv_pose(const Field& root);
+/// `usual_size` is of the pictures, for a file that does not give it.
+void read_opencv_stereo(const Field& root, Draft& draft, std::optional<Size> usual_size = {});
+void read_middlebury(std::string_view text, Draft& draft, Size usual_size);
 
 }  // namespace seamline
