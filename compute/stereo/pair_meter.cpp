@@ -26,6 +26,15 @@ DisparityRange scaled(DisparityRange range, double scale) {
   return {static_cast<int>(std::floor(range.min * scale)), static_cast<int>(std::ceil(range.max * scale))};
 }
 
+/// The matchers work in steps of many disparities, so the rest of a step is free. It goes toward 0, and then
+/// toward near things that a coarse match was too coarse for.
+DisparityRange filled_out(DisparityRange range) {
+  const int count = range.max - range.min + 1;
+  const int spare = pieces_in(count, kernels::kShiftStep) * kernels::kShiftStep - count;
+  const int below = std::clamp(range.min + 2, 0, spare / 2);
+  return {range.min - below, range.max + spare - below};
+}
+
 DepthHint blank_hint(const std::array<bool, 2>& blank) {
   const char* subject = blank[0] && blank[1] ? "the pictures have"
                         : blank[0]           ? "the left picture has"
@@ -139,9 +148,10 @@ class PairMeter::Work {
 
   [[nodiscard]] DisparityRange range_for(const Glance& glance, double scale) const {
     const std::optional<DisparityRange>& learnt = survey_.range();
-    if (!glance.is_trusted()) return learnt.value_or(kBlindRange);
-    if (learnt && glance.share_outside(scaled(*learnt, scale)) < kStrayShare / 5) return *learnt;
-    return joined(learnt, range_to_hold(glance, scale));
+    const DisparityRange usual = filled_out(learnt.value_or(kBlindRange));
+    if (!glance.is_trusted() || (learnt && glance.share_outside(scaled(usual, scale)) < kStrayShare / 5))
+      return usual;
+    return filled_out(joined(learnt, range_to_hold(glance, scale)));
   }
 
   Probes probe(const RectifiedPair& pair, const RowError& row_error, const DepthMap& map, int spacing) {

@@ -13,25 +13,33 @@ constexpr int kBinsPerCell = 8;
 constexpr double kLeastAgreement = 0.04;
 constexpr int kProbes = 500;
 
-/// Empties each run of bins that no probe bears out: those are false matches.
+/// Empties each run of bins that is likely to be false matches: those that no probe bears out, and small ones
+/// far on the negative side. What is small and apart is real only if it is near.
 void drop_unproven(Glance& glance, const Probes& probes) {
+  constexpr double kSmallShare = 0.05;
   std::vector<int>& counts = glance.counts;
-  std::vector<bool> kept(counts.size());
-  const double first = glance.first / glance.map.across;
-  for (const kernels::Probe& probe : probes.all) {
-    if (!Probes::is_alike(probe)) continue;
-    const auto start = static_cast<int>((probe.disparity - first) * kBinsPerCell);
-    for (const int direction : {-1, 1}) {
-      int gap = 0;
-      for (int bin = start + std::max(direction, 0);
-           bin >= 0 && bin < std::ssize(counts) && !kept[bin] && gap < 2 * kBinsPerCell; bin += direction) {
-        kept[bin] = true;
-        gap = counts[bin] > 0 ? 0 : gap + 1;
-      }
+  const int all = std::accumulate(counts.begin(), counts.end(), 0);
+  const int bins = static_cast<int>(counts.size());
+  for (int start = 0, end = 0; start < bins; start = end) {
+    int last = start;
+    int cells = 0;
+    for (end = start; end < bins && (end == start || (cells > 0 && end - last <= 2 * kBinsPerCell)); ++end) {
+      cells += counts[end];
+      if (counts[end] > 0) last = end;
+    }
+    if (cells == 0) continue;
+    const double low = glance.first + start * glance.step;
+    const double high = glance.first + (last + 1) * glance.step;
+    const bool proven = std::ranges::any_of(probes.all, [&](const kernels::Probe& probe) {
+      const double disparity = 1.0 * probe.disparity * glance.map.across;
+      return Probes::is_alike(probe) && disparity >= low && disparity <= high;
+    });
+    if (proven && (high > -2 * glance.map.across || cells > kSmallShare * all)) {
+      glance.total += cells;
+    } else {
+      std::fill(counts.begin() + start, counts.begin() + end, 0);
     }
   }
-  for (std::size_t bin = 0; bin < counts.size(); ++bin) counts[bin] = kept[bin] ? counts[bin] : 0;
-  glance.total = std::accumulate(counts.begin(), counts.end(), 0);
 }
 
 }  // namespace
