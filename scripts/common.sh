@@ -13,7 +13,7 @@ build_packages=(
   libceres-dev libopencv-features2d-dev libopencv-imgproc-dev libopencv-stitching-dev libspng-dev libyaml-cpp-dev
   fonts-inter
 )
-test_packages=(ffmpeg hugin-tools xauth xvfb)
+test_packages=(ffmpeg hugin-tools openssl xauth xvfb)
 lint_packages=(clang-format-14 clang-22 clang-tidy-22 git jq shellcheck)
 
 install_packages() {
@@ -38,6 +38,20 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# Debian lacks MediaMTX, against which the live tests run. Without it they skip.
+install_mediamtx() {
+  local folder=$cache/mediamtx
+  if [[ -n ${SEAMLINE_MEDIAMTX:-} ]] || command -v mediamtx >/dev/null; then
+    return
+  fi
+  if [[ ! -x $folder/bin/mediamtx ]] && command -v micromamba >/dev/null; then
+    echo "Installing MediaMTX from conda-forge into $folder" >&2
+    micromamba create -q -y -p "$folder" --override-channels -c conda-forge 'mediamtx=1.17' </dev/null >&2 ||
+      echo "MediaMTX could not be installed, so its tests will skip." >&2
+  fi
+  export SEAMLINE_MEDIAMTX=$folder/bin/mediamtx
 }
 
 # An existing build folder keeps its settings, unless SEAMLINE_PRESET names a preset.

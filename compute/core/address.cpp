@@ -54,7 +54,8 @@ std::size_t end_of_user_info(std::string_view rest) {
     return text == "localhost" || text.find_first_of(".:") != kNowhere;
   };
   const bool settled = looks_like_host(host) || rest.substr(0, last).find('=', authority.size()) != kNowhere;
-  return !settled && looks_like_host(authority_of(rest.substr(last + 1))) ? last : plain;
+  return !settled && (plain != kNowhere || looks_like_host(authority_of(rest.substr(last + 1)))) ? last
+                                                                                                 : plain;
 }
 
 std::string_view key_of(std::string_view item) {

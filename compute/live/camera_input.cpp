@@ -14,7 +14,7 @@ namespace seamline {
 namespace {
 
 constexpr double kFirstRetrySeconds = 0.25;
-constexpr double kLastRetrySeconds = 2;
+constexpr double kLastRetrySeconds = 1;
 /// Cameras lock out a user who guesses quickly.
 constexpr double kLoginRetrySeconds = 10;
 /// Behind by this much, the decoder leaves out what it can; by that much, all until the next keyframe.
@@ -24,11 +24,13 @@ constexpr double kGiveUpSeconds = 1;
 /// What lasts as long as one connection.
 struct Session {
   std::unique_ptr<Connection> connection;
-  CameraClock clock;
-  double offset_seconds = 0;  ///< The clock's, and what the cameras that share it add.
+  CameraClock clock, sound_clock;
+  double lift_seconds = 0;  ///< What the cameras that share its clock add.
   double picture_stamp_seconds = 0;
   ParcelSound sound{kLiveSampleRate, kLiveChannels};
   SoundSteering steering;
+
+  [[nodiscard]] double offset_seconds() const { return clock.offset_seconds() + lift_seconds; }
 };
 
 class CameraInput final : public Input {
@@ -87,19 +89,18 @@ class CameraInput final : public Input {
       connected_ = true;
       barren_seconds_ = arrival;
     } else if (const double gap = parcel.decode_seconds - session.picture_stamp_seconds;
-               gap < kKeyframeSeconds) {
+               clock.settled() && gap < kKeyframeSeconds) {
       const double lost = gap * parcel.tracks->info.detected_rate.to_double() - 0.75;
       state_.dropped += static_cast<std::int64_t>(std::max(lost, 0.0));
     }
     session.picture_stamp_seconds = parcel.decode_seconds;
     clock.observe(parcel.decode_seconds, arrival, timing_.buffer_seconds);
-    session.offset_seconds = clock.offset_seconds();
     if (const auto epoch = session.connection->epoch_seconds()) {
-      session.offset_seconds += surroundings_.clocks.lift_seconds(
+      session.lift_seconds = surroundings_.clocks.lift_seconds(
           id(), clock.offset_seconds() - *epoch, clock.settled(), arrival, timing_.buffer_seconds);
     }
-    parcel.decode_seconds += session.offset_seconds;
-    parcel.show_seconds += session.offset_seconds;
+    parcel.decode_seconds += session.offset_seconds();
+    parcel.show_seconds += session.offset_seconds();
 
     const double wait = parcel.decode_seconds + timing_.lag_seconds - arrival;
     state_.delay_seconds += (wait - state_.delay_seconds) / (clock.settled() ? 30 : 1);
@@ -123,15 +124,17 @@ class CameraInput final : public Input {
     constexpr double kAstraySeconds = 3;
     constexpr double kMostLagSeconds = 1;
     const double lag = session.picture_stamp_seconds - parcel.show_seconds;
-    const bool astray = std::abs(lag) > kAstraySeconds;
-    parcel.decode_seconds = parcel.show_seconds =
-        astray ? arrival : parcel.show_seconds + session.offset_seconds;
+    const bool astray = std::abs(lag) > kAstraySeconds || !session.connection->sound_shares_clock();
+    session.sound_clock.observe(parcel.show_seconds, arrival, kMostLagSeconds);
+    parcel.show_seconds +=
+        astray ? session.sound_clock.offset_seconds() + session.lift_seconds : session.offset_seconds();
+    parcel.decode_seconds = parcel.show_seconds;
     const SoundSteering::Step step = session.steering.place(parcel.show_seconds);
     const std::span<const float> samples = session.sound.decode(parcel, step.stretch);
     session.steering.advance(std::ssize(samples) / kLiveChannels);
 
     const Lock lock(mutex_);
-    if (lag < kMostLagSeconds) sound_lag_seconds_ = std::max(sound_lag_seconds_, lag);
+    if (!astray && lag < kMostLagSeconds) sound_lag_.observe(lag, arrival);
     bits_.add(arrival, 8.0 * parcel.bytes);
     add_sound(step.position, samples);
   }

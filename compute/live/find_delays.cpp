@@ -177,7 +177,8 @@ FoundDelays find_delays(const LiveRig& rig, const Project& project, double secon
     const std::string name =
         fmt::format("input {} ({})", witness.source, name_of_input(project.sources[witness.source]));
     if (const auto offset = found.offsets_seconds[witness.source]) {
-      found.notes.push_back(fmt::format("{} is delayed by {} ms", name, (*offset * -1000).round()));
+      found.notes.push_back(fmt::format("{} is {} by {} ms", name, *offset > 0 ? "advanced" : "delayed",
+                                        std::abs((*offset * 1000).round())));
     } else if (witnesses.size() > 1) {
       found.notes.push_back(
           name +

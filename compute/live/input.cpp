@@ -107,7 +107,7 @@ bool Input::has_sound() const {
 
 double Input::sound_lag_seconds() const {
   const Lock lock(mutex_);
-  return sound_lag_seconds_;
+  return sound_lag_.seconds();
 }
 
 void Input::add_picture(Image picture, double seconds, const SourceInfo& info, const DecoderInfo& decoder) {

@@ -80,7 +80,7 @@ class Input {
   /// Its first picture is due.
   [[nodiscard]] bool has_begun() const;
   [[nodiscard]] bool has_sound() const;
-  /// How far behind its pictures its sound has been sent, at worst.
+  /// As SoundLag.
   [[nodiscard]] double sound_lag_seconds() const;
 
  protected:
@@ -108,7 +108,7 @@ class Input {
   InputState state_;
   bool connected_ = false;
   double heard_seconds_ = 0;  ///< When a picture last arrived, even one that is not decoded yet.
-  double sound_lag_seconds_ = 0;
+  SoundLag sound_lag_;
   RateMeter bits_;
 
  private:

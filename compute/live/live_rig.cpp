@@ -153,19 +153,22 @@ struct LiveRig::State {
     while (sleep_briefly(stop)) {
       Lock lock(mutex);
       std::vector<InputState> states = retime();
-      std::map<int, InputState> now;
-      for (std::size_t i = 0; i < inputs.size(); ++i) now[inputs[i]->id()] = std::move(states[i]);
+      std::vector<int> ids;
+      for (const auto& input : inputs) ids.push_back(input->id());
       const std::string error = sound_file ? sound_file->state().error : "";
       const auto closing = std::exchange(retired, {});
       lock.unlock();
       if (std::exchange(sound_error, error) != error && !error.empty()) note(error);
       bool changed = false;
-      for (const auto& [id, state] : now) {
-        const InputState& before = seen[id];
-        if (const std::string news = news_of(before, state); !news.empty()) note(news);
-        changed = changed || !looks_alike(before, state);
+      std::erase_if(seen, [&](const auto& entry) { return std::ranges::count(ids, entry.first) == 0; });
+      for (std::size_t i = 0; i < ids.size(); ++i) {
+        InputState& before = seen[ids[i]];
+        // Without their secrets, two cameras may have one name.
+        if (const std::string news = news_of(before, states[i]); !news.empty())
+          note(fmt::format("input {}: {}", i, news));
+        changed = changed || !looks_alike(before, states[i]);
+        before = std::move(states[i]);
       }
-      seen = std::move(now);
       if (changed && options.on_change) options.on_change();
     }
   }

@@ -58,4 +58,18 @@ SoundSteering::Step SoundSteering::place(double seconds) {
   return {*next_, 1 + std::clamp(error_seconds_, -kMostStretch, kMostStretch)};
 }
 
+void SoundLag::observe(double lag_seconds, double now_seconds) {
+  constexpr std::size_t kRiseCount = 4, kFallCount = 20;
+  constexpr double kFallSeconds = 0.15;
+  if (worst_.empty() || now_seconds > second_start_ + 1) {
+    second_start_ = now_seconds;
+    worst_.push_front(0);
+    worst_.resize(std::min(worst_.size(), kFallCount));
+  }
+  worst_.front() = std::max(worst_.front(), lag_seconds);
+  seconds_ = std::max(
+      seconds_, *std::min_element(worst_.begin(), worst_.begin() + std::min(worst_.size(), kRiseCount)));
+  if (const double most = std::ranges::max(worst_); most < seconds_ - kFallSeconds) seconds_ = most;
+}
+
 }  // namespace seamline

@@ -52,4 +52,17 @@ class SoundSteering {
   double error_seconds_ = 0;  ///< Smoothed, since stamps are rough.
 };
 
+/// How far behind its pictures a camera sends its sound, at the end of a lump. The show's delay rests on it,
+/// so it holds still, and a damaged stamp does not move it.
+class SoundLag {
+ public:
+  void observe(double lag_seconds, double now_seconds);
+  [[nodiscard]] double seconds() const { return seconds_; }
+
+ private:
+  std::deque<double> worst_;  ///< Of each recent second.
+  double second_start_ = 0;
+  double seconds_ = 0;
+};
+
 }  // namespace seamline

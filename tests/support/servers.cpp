@@ -26,7 +26,7 @@ bool can_bind(int port, int type) {
 
 QStringList sender_arguments(const QString& address, const QStringList& input) {
   QStringList output{"-f", "mpegts", "-flush_packets", "1", "-muxdelay", "0.1"};
-  if (address.startsWith("rtsp")) output = {"-f", "rtsp", "-rtsp_transport", "tcp"};
+  if (address.startsWith("rtsp")) output = {"-f", "rtsp", "-rtsp_transport", "tcp", "-muxdelay", "0"};
   if (address.startsWith("rtmp")) output = {"-f", "flv"};
   if (address.startsWith("http"))
     output << "-listen"

@@ -46,6 +46,8 @@ class Connection {
   /// What to add to its times to compare them with another camera's. Nothing if they only count from the
   /// start of this connection.
   [[nodiscard]] virtual std::optional<double> epoch_seconds() const { return std::nullopt; }
+  /// Whether the sound's times are on the pictures' clock. Over RTSP they are only from the first report on.
+  [[nodiscard]] virtual bool sound_shares_clock() const { return true; }
 };
 
 }  // namespace seamline

@@ -90,6 +90,10 @@ class StreamConnection final : public Connection {
     return unstamped_ || paced_ || first_seconds_ < 1 ? std::nullopt : std::optional(0.0);
   }
 
+  [[nodiscard]] bool sound_shares_clock() const override {
+    return !is("rtsp") || format_->start_time_realtime > 0;
+  }
+
  private:
   [[nodiscard]] bool is(std::string_view format) const { return format_->iformat->name == format; }
 
@@ -118,7 +122,8 @@ class StreamConnection final : public Connection {
     AVFormatContext* format = own(avformat_alloc_context()).release();
     format->interrupt_callback = {&interrupt, this};
     open_part_ = std::exchange(format->io_open, &open_part);
-    format->max_analyze_duration = AV_TIME_BASE / 2;
+    // It ends sooner once every track is known, but sound may come in lumps.
+    format->max_analyze_duration = AV_TIME_BASE + AV_TIME_BASE / 2;
     format->fps_probe_size = 0;
     AVDictionary* options = nullptr;
     add_options(&options, plan_.options);
@@ -133,8 +138,7 @@ class StreamConnection final : public Connection {
     deadline_ = steady_seconds() + kOpenSeconds;
     // It fails if a track stays unknown, and the others are still of use.
     if (avformat_find_stream_info(format, nullptr) < 0 && interrupt(this) != 0) fail(AVERROR_EXIT);
-    paced_ = plan_.format.empty() && !unstamped_ &&
-             (is("hls") || (format->duration > 0 && avio_size(format->pb) > 0));
+    paced_ = plan_.format.empty() && !unstamped_ && (is("hls") || avio_size(format->pb) > 0);
   }
 
   void choose_tracks() {
@@ -159,19 +163,22 @@ class StreamConnection final : public Connection {
 
   /// Streams often claim no rate, or a wrong one, so a few pictures are timed.
   void read_ahead() {
-    constexpr std::size_t kFewest = 5;
-    constexpr std::size_t kMost = 60;
     std::vector<double> times;
-    while (times.size() < 2 || (times.size() < kMost &&
-                                times.back() - times[0] < (times.size() < kFewest || unstamped_ ? 1 : 0.2))) {
+    const auto is_enough = [&] {
+      constexpr std::size_t kFewest = 10, kMost = 60;
+      return times.size() >= (unstamped_ ? kMost : kFewest) ||
+             (times.size() > 1 && times.back() - times[0] > 1);
+    };
+    while (!is_enough()) {
       const Parcel& parcel = ahead_.emplace_back(read());
-      if (!parcel.is_sound) times.push_back(parcel.decode_seconds);
+      if (!parcel.is_sound) times.push_back(parcel.show_seconds);
     }
+    std::ranges::sort(times);
     first_seconds_ = times.front();
     std::vector<double> steps;
     for (std::size_t i = 1; i < times.size(); ++i) steps.push_back(times[i] - times[i - 1]);
     std::ranges::sort(steps);
-    // The first and last may be gaps.
+    // Reordering and loss leave gaps, and a start comes in a burst.
     const auto middle = std::span(steps).subspan(steps.size() / 4, steps.size() - steps.size() / 4 * 2);
     const double step =
         std::accumulate(middle.begin(), middle.end(), 0.0) / static_cast<double>(middle.size());
@@ -179,8 +186,10 @@ class StreamConnection final : public Connection {
   }
 
   [[nodiscard]] Rational rate_near(double measured) const {
-    const Rational whole = std::max<std::int64_t>(std::llround(measured), 1);
-    if (unstamped_) return whole;
+    if (unstamped_) {
+      const auto miss = [&](int rate) { return std::abs(std::log(rate / measured)); };
+      return std::ranges::min({1, 2, 3, 5, 8, 10, 12, 15, 20, 25, 30, 50, 60}, {}, miss);
+    }
     for (const AVRational claimed : {video_->avg_frame_rate, video_->r_frame_rate}) {
       if (claimed.den > 0 && std::abs(av_q2d(claimed) / measured - 1) < 0.04) measured = av_q2d(claimed);
     }
