@@ -10,8 +10,8 @@
 #include "compute/analysis/colour_solver.h"
 #include "compute/analysis/smooth_curve.h"
 #include "compute/analysis/statistics.h"
+#include "compute/device/host_converter.h"
 #include "compute/jobs/footage.h"
-#include "compute/jobs/host_converter.h"
 #include "compute/project/emor.h"
 #include "compute/stitch/shading.h"
 

@@ -1,3 +1,5 @@
 seamline_test(live_logic LIBRARIES seamline_live)
 seamline_test(live_local SOURCES counted_clip.cpp usb_camera.cpp LIBRARIES seamline_live)
 seamline_test(live_streams SOURCES bad_server.cpp counted_clip.cpp LIBRARIES seamline_live)
+seamline_test(live_cli SOURCES bad_server.cpp LIBRARIES seamline_test_workspace)
+add_dependencies(test-live_cli seamline)
