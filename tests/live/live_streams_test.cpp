@@ -177,9 +177,11 @@ class LiveStreamsTest : public QObject {
     QVERIFY(rig.states()[0].reconnections > reconnections);
 
     // As they would be if the program were killed now.
-    std::filesystem::copy(here_ / QTest::currentDataTag(), here_ / "killed",
-                          std::filesystem::copy_options::overwrite_existing);
-    for (const Source& source : open_project(here_ / "killed/cameras.seamline").project.sources) {
+    rig.wait_until(rig.now() + 1, {});
+    using enum std::filesystem::copy_options;
+    copy(here_ / QTest::currentDataTag(), here_ / "killed", recursive | overwrite_existing);
+    const Project killed = open_project(here_ / "killed/cameras.seamline").project;
+    for (const Source& source : killed.sources) {
       QVERIFY(probe(source).duration_seconds > 4);
       std::vector<float> sound(kLiveSampleRate);
       SoundReader(source, kLiveSampleRate, 1).read(sound);
