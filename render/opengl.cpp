@@ -5,15 +5,12 @@
 #include "compute/core/error.h"
 
 namespace seamline {
-namespace {
 
-QByteArray shader_source(const QString& name, const std::string& definitions) {
+std::string shader_text(const QString& name) {
   QFile file(":/render/" + name);
   if (!file.open(QIODevice::ReadOnly)) throw Error("the shader {} is missing", name.toStdString());
-  return "#version 330 core\n" + QByteArray::fromStdString(definitions) + file.readAll();
+  return file.readAll().toStdString();
 }
-
-}  // namespace
 
 void require_opengl() {
   const QOpenGLContext& context = *QOpenGLContext::currentContext();
@@ -29,10 +26,12 @@ bool draws_in_software() {
 }
 
 std::unique_ptr<QOpenGLShaderProgram> link_shaders(const QString& name, const std::string& definitions) {
+  const auto source = [&](const char* suffix) {
+    return "#version 330 core\n" + definitions + shader_text(name + suffix);
+  };
   auto program = std::make_unique<QOpenGLShaderProgram>();
-  if (!program->addShaderFromSourceCode(QOpenGLShader::Vertex, shader_source(name + ".vert", definitions)) ||
-      !program->addShaderFromSourceCode(QOpenGLShader::Fragment,
-                                        shader_source(name + ".frag", definitions)) ||
+  if (!program->addShaderFromSourceCode(QOpenGLShader::Vertex, source(".vert").c_str()) ||
+      !program->addShaderFromSourceCode(QOpenGLShader::Fragment, source(".frag").c_str()) ||
       !program->link()) {
     throw Error("OpenGL refused a shader: {}", program->log().toStdString());
   }

@@ -8,6 +8,9 @@ seamline_library(ui
     camera_panel/camera_panel.cpp camera_panel/preset_button.cpp
     colour_panel/colour_panel.cpp
     export/destination.cpp export/export_commands.cpp
+    depth_panel/depth_canvas.cpp depth_panel/depth_legend.cpp depth_panel/depth_panel.cpp
+    depth_panel/depth_panel_export.cpp depth_panel/depth_text.cpp depth_panel/depth_view.cpp
+    window/editor_depth.cpp
     export/export_dialog.cpp export/export_types.cpp export/exporter.cpp
     export/preset_choices.cpp export/queue_window.cpp export/snapshot.cpp export/takes_dialog.cpp
     format_panel/display_image.cpp format_panel/file_section.cpp format_panel/format_panel.cpp

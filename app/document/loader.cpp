@@ -3,6 +3,7 @@
 #include <QFileInfo>
 #include <algorithm>
 
+#include "app/document/depth_edits.h"
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
 #include "compute/demo/demo.h"
@@ -124,6 +125,13 @@ void Loader::open(const QStringList& files) {
   opening_files_ = opening_;
 }
 
+void Loader::open_pair(const QStringList& files) {
+  replace_document(tr("Opening"), [files](const Progress&) -> Loaded {
+    ImportedProject made = open_stereo_pair(files);
+    return {std::move(made.project), std::move(made.notes), {.unsaved = true}};
+  });
+}
+
 const Job* Loader::opening_files() const {
   return jobs_.running().contains(opening_files_) && !opening_files_->cancelling() ? opening_files_ : nullptr;
 }
@@ -198,7 +206,8 @@ void Loader::replace_document(const QString& title, const std::function<Loaded(c
     emit opened();
     if (loaded.is_demo) emit demo_opened();
     report(loaded);
-    if (loaded.origin.path().empty()) emit cameras_arrived(true, to_lines(loaded.notes));
+    if (loaded.origin.path().empty() && !is_stereo_project(document_.project()))
+      emit cameras_arrived(true, to_lines(loaded.notes));
   });
   // The user agreed to leave the project as it was then, not to lose what they have done since.
   connect(&document_, &Document::changed, opening_, &Job::cancel);

@@ -18,6 +18,8 @@ class Loader : public QObject {
 
   /// One project, or the footage for a new one. It supersedes any opening that is under way.
   void open(const QStringList& files);
+  /// The same for a stereo pair, as open_stereo_pair().
+  void open_pair(const QStringList& files);
   /// Writes the demo into `folder` unless it is there already, and opens it. Save never changes it.
   void open_demo(const QString& folder);
   void stop_opening();

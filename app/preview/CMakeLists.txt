@@ -7,6 +7,7 @@ set_source_files_properties(${tint} PROPERTIES COMPILE_OPTIONS -O3)
 seamline_library(preview
   SOURCES detail.cpp film_maker.cpp inspection.cpp live_seams.cpp picture_maker.cpp preview.cpp preview_worker.cpp
     seam_work.cpp sound_player.cpp stitch_line.cpp transport.cpp tint/tint_maker.cpp ${tint}
+    depth/depth_pace.cpp depth/depth_preview.cpp
   PUBLIC seamline_document seamline_jobs Qt6::Core
   PRIVATE Qt6::Multimedia)
 set_target_properties(seamline_preview PROPERTIES AUTOMOC ON)

@@ -14,6 +14,8 @@
 #include "tests/bench/hevc_rig.h"
 #include "tests/render/views.h"
 #include "tests/support/scratch.h"
+#include "ui/depth_panel/depth_canvas.h"
+#include "ui/depth_panel/depth_view.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/theme.h"
 #include "ui/widgets/value_slider.h"
@@ -48,13 +50,8 @@ class Studio {
     window_.files().take({QString::fromStdString(project.string())});
     window_.show();
     wait_until([&] { return window_.editor() != nullptr; }, "the editor");
-    QObject::connect(&viewport(), &Viewport::picture_drawn, [this](const Project* drawn, bool settled) {
-      viewport().context()->functions()->glFinish();
-      drawn_at_ = std::chrono::steady_clock::now();
-      current_ = drawn == &window_.document().project() && !drawn->cameras.empty();
-      settled_ = current_ && settled;
-      if (std::exchange(drawn_frame_, preview().frame()) != preview().frame()) ++frames_drawn_;
-    });
+    QObject::connect(&viewport(), &Viewport::picture_drawn,
+                     [this](const Project* drawn, bool settled) { note_drawn(viewport(), drawn, settled); });
     wait_until([&] { return current_; }, "the first picture");
   }
 
@@ -73,28 +70,42 @@ class Studio {
     window_.editor()->show_panel("Camera");
     auto* slider = window_.findChild<QWidget*>("Camera panel")->findChild<ValueSlider*>("Yaw");
     const QImage before = settle();
-    const auto send = [&](QEvent::Type type, int x) {
-      const QPointF point(slider->width() / 2.0 + x, slider->height() / 2.0);
-      QMouseEvent event(type, point, slider->mapToGlobal(point), Qt::LeftButton, Qt::LeftButton, {});
-      QCoreApplication::sendEvent(slider, &event);
-    };
-    send(QEvent::MouseButtonPress, -20);
-    std::vector<double> times;
-    for (int x = -19; x <= 20; ++x) {
-      // As often as a mouse reports.
-      wait(8ms);
-      current_ = settled_ = false;
-      const auto moved_at = std::chrono::steady_clock::now();
-      send(QEvent::MouseMove, x);
-      wait_until([&] { return current_; }, "the edited picture");
-      times.push_back(std::chrono::duration<double, std::milli>(drawn_at_ - moved_at).count());
-    }
-    send(QEvent::MouseButtonRelease, 20);
+    const double ms = drag_ms(slider);
     require(settle() != before, "the slider changed nothing");
     settled_ = false;
     window_.document().undo();
     require(settle() == before, "undo did not bring the picture back");
-    return median(times);
+    return ms;
+  }
+
+  /// Shows depth, and returns a rig's or a pair's median time from a movement of the Confidence slider to the
+  /// end of the drawing that shows it, and the rate at which it plays.
+  std::array<Figure, 2> depth_figures(const std::string& name, std::optional<CameraPair> pair) {
+    auto* canvas = window_.findChild<DepthCanvas*>();
+    const DepthPicture& picture = window_.findChild<DepthView*>()->depth().picture();
+    const QObject listener;
+    Size size;
+    QObject::connect(canvas, &DepthCanvas::picture_drawn, &listener, [&] {
+      note_drawn(*canvas, picture.project.get(), picture.settled);
+      size = picture.map.size();
+    });
+    const auto settled_share = [&] {
+      wait_until([&] { return picture.settled && picture.project == window_.document().snapshot(); },
+                 "depth");
+      require(picture.failure.empty(), picture.failure);
+      return picture.map.valid_fraction;
+    };
+    const auto note = [&] { return fmt::format("a map of {}x{}", size.width, size.height); };
+    window_.document().edit({}, [&](Project& project) { project.depth = {.pair = pair}; });
+    window_.findChild<QAction*>("Depth")->setChecked(true);
+    const double share = settled_share();
+    const double ms =
+        drag_ms(window_.findChild<QWidget*>("Depth panel")->findChild<ValueSlider*>("Confidence"));
+    const Figure edit{name + ", a slider moved", ms, "ms", at_most(100), note()};
+    require(settled_share() < share, "a higher confidence dropped no pixel");
+    const double rate = play_rate();
+    const Figure play{name + ", playing", rate, "frames/s", at_least(15), note()};
+    return {edit, play};
   }
 
   /// Counts the different frames that are drawn.
@@ -127,6 +138,35 @@ class Studio {
   }
 
  private:
+  void note_drawn(const QOpenGLWidget& view, const Project* drawn, bool settled) {
+    view.context()->functions()->glFinish();
+    drawn_at_ = std::chrono::steady_clock::now();
+    current_ = drawn == &window_.document().project() && !drawn->cameras.empty();
+    settled_ = current_ && settled;
+    if (std::exchange(drawn_frame_, preview().frame()) != preview().frame()) ++frames_drawn_;
+  }
+
+  double drag_ms(ValueSlider* slider) {
+    const auto send = [&](QEvent::Type type, int x) {
+      const QPointF point(slider->width() / 2.0 + x, slider->height() / 2.0);
+      QMouseEvent event(type, point, slider->mapToGlobal(point), Qt::LeftButton, Qt::LeftButton, {});
+      QCoreApplication::sendEvent(slider, &event);
+    };
+    send(QEvent::MouseButtonPress, -20);
+    std::vector<double> times;
+    for (int x = -19; x <= 20; ++x) {
+      // As often as a mouse reports.
+      wait(8ms);
+      current_ = settled_ = false;
+      const auto moved_at = std::chrono::steady_clock::now();
+      send(QEvent::MouseMove, x);
+      wait_until([&] { return current_; }, "the edited picture");
+      times.push_back(std::chrono::duration<double, std::milli>(drawn_at_ - moved_at).count());
+    }
+    send(QEvent::MouseButtonRelease, 20);
+    return median(times);
+  }
+
   bool current_ = false;
   bool settled_ = false;
   std::chrono::steady_clock::time_point drawn_at_;
@@ -166,6 +206,15 @@ class Session {
   std::optional<QApplication> application_;
 };
 
+void report_depth(const Device& device, const std::filesystem::path& demo_folder) {
+  for (const auto& [name, pair] : {std::pair("The demo's 360° depth", std::optional<CameraPair>()),
+                                   std::pair("The demo's depth of a pair", std::optional(CameraPair()))}) {
+    if (!wanted(name)) continue;
+    for (const Figure& figure : Studio(device, demo_folder / "truth-rig.seamline").depth_figures(name, pair))
+      report(figure);
+  }
+}
+
 void run_on_cpu(const Device& device) {
   const test::Scratch folder;
   const std::filesystem::path project = demo::write(folder / "demo");
@@ -187,6 +236,8 @@ void run_on_cpu(const Device& device) {
   }
   if (const std::string name = "The demo, scrubbing"; wanted(name))
     report({name, studio->scrub_rate(), "frames/s"});
+  studio.reset();
+  report_depth(device, project.parent_path());
 }
 
 void run_on_gpu(const Device& device) {
@@ -210,6 +261,7 @@ void run_on_gpu(const Device& device) {
   }
   if (const std::string name = "R1 from HEVC, scrubbing"; wanted(name))
     report({name, studio.scrub_rate(), "frames/s"});
+  report_depth(device, demo::write(folder / "demo").parent_path());
 }
 
 void run(const std::shared_ptr<Device>& device) {

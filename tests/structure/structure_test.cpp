@@ -34,7 +34,7 @@ const Layer kLayers[] = {
      {"compute/compose", "compute/stereo", "compute/masks", "compute/calibrate", "compute/layout",
       "compute/analysis", "compute/media", "compute/project", "compute/demo", "compute/live",
       "compute/steady"}},
-    {"render", {"compute/stitch", "QtCore", "QtGui", "QtOpenGL"}, {"CUDA"}},
+    {"render", {"compute/stereo", "QtCore", "QtGui", "QtOpenGL"}, {"CUDA"}},
     {"app/document", {"compute/jobs", "QtCore"}},
     {"app/preview", {"app/document"}, {"QtMultimedia"}},
     {"ui", {"app/preview", "render", "QtWidgets", "QtOpenGLWidgets", "QtSvg"}},

@@ -129,6 +129,8 @@ ToolKind Viewport::tool() const {
 }
 
 bool Viewport::event(QEvent* event) {
+  // A view that took this one's place may have changed the preview's request.
+  if (event->type() == QEvent::Show) state_->view_changed();
   if (event->type() == QEvent::Leave) {
     state_->hover.reset();
     if (!state_->press) state_->steering.finish();

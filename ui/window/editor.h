@@ -29,6 +29,7 @@ struct EditorMenus {
   QMenu* playback = nullptr;
   QAction* add_footage = nullptr;
   QAction* export_file = nullptr;
+  std::function<QString()> suggested_stem;  ///< As FileCommands gives it.
 };
 
 /// The page for an open project: the viewport with its tools, the inputs, the panels and the timeline.
@@ -50,6 +51,7 @@ class Editor : public QMainWindow {
   void stitch_automatically(bool new_project, const QStringList& notes);
   /// Opens every file afresh, and keeps the playhead.
   void reread_footage();
+  [[nodiscard]] bool exports_depth() const;
   /// Remembers the docks and the open panel for the next start.
   void save_layout() const;
 
@@ -66,6 +68,7 @@ class Editor : public QMainWindow {
   [[nodiscard]] QDockWidget* add_inputs(const EditorMenus& menus);
   [[nodiscard]] QDockWidget* add_panels(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_calibrate_panel(JobRunner& jobs, const EditorMenus& menus);
+  [[nodiscard]] QWidget* make_depth_panel(JobRunner& jobs, const EditorMenus& menus);
   /// Returns the command that shows it.
   [[nodiscard]] QAction* add_sync_strip(JobRunner& jobs, QMenu& menu);
   void add_panel(Page page, QWidget* panel);

@@ -30,6 +30,7 @@ QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
                                         [this] { open_panel(tr("Masks")); }));
   add_panel(Page::frame, new FramePanel(document_, jobs, preview_, *viewport_));
   add_panel(Page::overlays, new OverlayPanel(document_, jobs, preview_.device(), *viewport_));
+  add_panel(Page::depth, make_depth_panel(jobs, menus));
   add_panel(Page::output, new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
   return dock_panels();
 }

@@ -4,6 +4,7 @@
 #include <QSettings>
 #include <QStandardPaths>
 
+#include "app/document/depth_edits.h"
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
 #include "compute/project/project_file.h"
@@ -58,6 +59,13 @@ void FileCommands::choose_footage() {
   const QStringList files =
       ask_for_files(window_, {tr("Add footage"), folder(), tr("Footage"), footage_wildcards()});
   if (!files.isEmpty()) take(files);
+}
+
+void FileCommands::choose_pair() {
+  const QStringList files = ask_for_files(
+      window_, {tr("Choose the left and right files, or one that holds both, and any calibration"), folder(),
+                tr("Footage and calibrations"), footage_wildcards() + stereo_calibration_wildcards()});
+  if (!files.isEmpty() && may_leave()) loader_.open_pair(files);
 }
 
 void FileCommands::choose_sequence() {

@@ -25,6 +25,7 @@ class FileCommands : public QObject {
   void take(const QStringList& paths);
   void choose_project();
   void choose_footage();
+  void choose_pair();
   void choose_sequence();
   void choose_relink(int source);
   void open_demo();

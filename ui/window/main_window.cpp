@@ -117,6 +117,8 @@ void MainWindow::add_file_menu(EditorMenus& menus) {
   QAction* open =
       add_command(menu, this, {tr("&Open…"), QKeySequence::Open}, [this] { files_.choose_project(); });
   QMenu* recent = menu.addMenu(tr("Open &Recent"));
+  add_command(menu, this, {tr("Open Stereo &Pair…")}, [this] { files_.choose_pair(); });
+  menus.suggested_stem = [this] { return files_.suggested_stem(); };
   QAction* demo = add_command(menu, this, {tr("Open the &Demo")}, [this] { files_.open_demo(); });
   menu.addSeparator();
   menus.add_footage = add_command(menu, this, {tr("Add &Footage…"), Qt::CTRL | Qt::Key_I, "add"},
@@ -285,8 +287,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   const Question stop{.text = tr("An export is still running."),
                       .detail = tr("Quitting stops it, and its file is not written."),
                       .destroy = tr("Stop and quit")};
-  if ((exporter_.running() && ask(this, stop) != Answer::destroy) || !files_.may_leave())
-    return event->ignore();
+  const bool exporting = exporter_.running() || (editor_ != nullptr && editor_->exports_depth());
+  if ((exporting && ask(this, stop) != Answer::destroy) || !files_.may_leave()) return event->ignore();
   exporter_.queue().cancel_all();
   for (Job* job : jobs_.running()) job->cancel();
   recovery_.discard();

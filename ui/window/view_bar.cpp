@@ -45,6 +45,11 @@ void ViewBar::add_views(Viewport& viewport, QMenu& menu) {
       [this](bool) { fit_labels(); });
   points_view_->setIconText(' ' + points_view_->iconText());
   views_ << group->addAction(points_view_);
+  depth_view_ = add_toggle(
+      menu, this, {tr("Depth"), Qt::Key_7, "page-depth", tr("Distance, disparity and the point cloud")},
+      [this](bool) { fit_labels(); });
+  depth_view_->setIconText(' ' + depth_view_->iconText());
+  views_ << group->addAction(depth_view_);
   addActions(views_);
   connect(&viewport, &Viewport::mode_changed, this, &ViewBar::fit_labels);
 }
@@ -84,13 +89,16 @@ void ViewBar::add_tools(Viewport& viewport, QMenu& menu) {
   menu.addSeparator();
   addSeparator();
   constexpr double kZoomStep = 1.25;
-  add_command(menu, this, {tr("Zoom &In")}, [&viewport] {
-    viewport.zoom(kZoomStep);
-  })->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
-  add_command(menu, this, {tr("Zoom O&ut"), QKeySequence::ZoomOut},
-              [&viewport] { viewport.zoom(1 / kZoomStep); });
-  addAction(add_command(menu, this, {tr("&Reset View"), Qt::CTRL | Qt::Key_0, "fit"},
-                        [&viewport] { viewport.reset_view(); }));
+  const auto zoom = [this, &viewport](std::optional<double> factor) {
+    return [this, &viewport, factor] {
+      if (depth_view_->isChecked()) return depth_zoom_(factor);
+      factor ? viewport.zoom(*factor) : viewport.reset_view();
+    };
+  };
+  add_command(menu, this, {tr("Zoom &In")}, zoom(kZoomStep))
+      ->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+  add_command(menu, this, {tr("Zoom O&ut"), QKeySequence::ZoomOut}, zoom(1 / kZoomStep));
+  addAction(add_command(menu, this, {tr("&Reset View"), Qt::CTRL | Qt::Key_0, "fit"}, zoom(std::nullopt)));
 }
 
 void ViewBar::leave_points() {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <QToolBar>
+#include <functional>
+#include <optional>
 
 namespace seamline {
 
@@ -11,10 +13,13 @@ class ViewBar : public QToolBar {
  public:
   ViewBar(Viewport& viewport, QMenu& menu, QWidget* parent = nullptr);
 
-  /// The view and the tool that are not the viewport's own: choosing them only ticks these.
+  /// The views and the tool that are not the viewport's own: choosing them only ticks these.
   [[nodiscard]] QAction* points_view() const { return points_view_; }
+  [[nodiscard]] QAction* depth_view() const { return depth_view_; }
   [[nodiscard]] QAction* horizon_tool() const { return horizon_tool_; }
   [[nodiscard]] QAction* move_tool() const { return move_tool_; }
+  /// Takes the zoom commands while the depth view is ticked. No factor stands for a reset.
+  void set_depth_zoom(std::function<void(std::optional<double>)> zoom) { depth_zoom_ = std::move(zoom); }
   /// Goes back to the viewport's view.
   void leave_points();
 
@@ -30,6 +35,8 @@ class ViewBar : public QToolBar {
   const Viewport& viewport_;
   QList<QAction*> views_;
   QAction* points_view_ = nullptr;
+  QAction* depth_view_ = nullptr;
+  std::function<void(std::optional<double>)> depth_zoom_;
   QAction* horizon_tool_ = nullptr;
   QAction* move_tool_ = nullptr;
 };
