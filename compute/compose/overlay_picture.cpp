@@ -8,6 +8,7 @@
 #include "compute/core/error.h"
 #include "compute/device/convert.h"
 #include "compute/media/source_reader.h"
+#include "compute/media/still_alpha.h"
 #include "kernels/compose/overlay.h"
 
 namespace seamline {
@@ -22,9 +23,8 @@ Image converted(const std::shared_ptr<Device>& cpu, const Image& image, PixelFor
   return result;
 }
 
-/// OpenEXR's colours are premultiplied, in linear light.
+/// Undoes premultiplying while the signal is still the file's own.
 Image with_straight_alpha(const std::shared_ptr<Device>& cpu, const Image& image) {
-  if (image.format().pixels != PixelFormat::gbrapf32) return image;
   Image straight = converted(cpu, image, PixelFormat::gbrapf32, image.format().colour);
   for (int y = 0; y < image.size().height; ++y) {
     const auto* alpha = reinterpret_cast<const float*>(straight.view().row(3, y));
@@ -50,8 +50,10 @@ OverlayPicture read_upright(const std::filesystem::path& file, const std::option
     throw Error("{}: it is {}x{}, and the limit is as many pixels as 8192x8192; scale it down", file.string(),
                 width, height);
   }
-  const Image image = converted(cpu, with_straight_alpha(cpu, reader.read(0).image), PixelFormat::rgba64,
-                                signal.value_or(info.format.colour));
+  Image image = reader.read(0).image;
+  if (describe(info.format.pixels).has_alpha() && is_premultiplied(file))
+    image = with_straight_alpha(cpu, image);
+  image = converted(cpu, image, PixelFormat::rgba64, signal.value_or(info.format.colour));
 
   const auto turns = static_cast<unsigned>(std::lround(info.rotation_degrees / 90)) % 4;
   OverlayPicture picture{turns % 2 == 0 ? Size{width, height} : Size{height, width}};

@@ -1,4 +1,8 @@
 // One still, or a numbered sequence of them.
+extern "C" {
+#include <libavutil/pixdesc.h>
+}
+
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -7,6 +11,7 @@
 #include "compute/media/decoder.h"
 #include "compute/media/frame_format.h"
 #include "compute/media/numbered_files.h"
+#include "compute/media/still_alpha.h"
 
 namespace seamline::media {
 namespace {
@@ -127,6 +132,12 @@ class StillPictures final : public Pictures {
                     : "it is not a picture of a known type");
     }
     check_size({frame->width, frame->height}, path.string());
+    // The table of pixel formats has alpha only beside RGB.
+    const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
+    if ((layout.flags & AV_PIX_FMT_FLAG_ALPHA) != 0 && !describe(format_of(*frame).pixels).has_alpha()) {
+      frame = repacker_.repack(*frame, layout.comp[0].depth > 8 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
+                               {frame->width, frame->height});
+    }
     // EXR is linear without saying so, and most DPX files say so without being it.
     if (id == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
     if (id == AV_CODEC_ID_DPX) frame->color_trc = AVCOL_TRC_UNSPECIFIED;
@@ -165,3 +176,11 @@ std::unique_ptr<Pictures> open_stills(const Source& source, const ReadContext& c
 }
 
 }  // namespace seamline::media
+
+bool seamline::is_premultiplied(const std::filesystem::path& still) {
+  constexpr std::uint16_t kExtraSamplesTag = 338;
+  constexpr int kAssociatedAlpha = 1;
+  const AVCodecID id = media::InputFile(still).stream().codecpar->codec_id;
+  return id == AV_CODEC_ID_EXR ||
+         (id == AV_CODEC_ID_TIFF && media::tiff_field(still, kExtraSamplesTag) == kAssociatedAlpha);
+}
