@@ -1,5 +1,7 @@
 #include "compute/media/picture_cache.h"
 
+#include <algorithm>
+
 namespace seamline::media {
 
 void PictureCache::set_capacity(std::size_t pictures) {
@@ -12,10 +14,20 @@ void PictureCache::set_playhead(std::int64_t tick, bool backwards) {
   backwards_ = backwards;
 }
 
+void PictureCache::note_use(std::int64_t tick) {
+  // With its neighbours, between which a time is looked up.
+  const auto entry = entries_.find(tick);
+  if (entry == entries_.end()) return;
+  if (follows_previous(entry)) std::prev(entry)->second.last_use = ++uses_;
+  if (follows_previous(std::next(entry))) std::next(entry)->second.last_use = ++uses_;
+  entry->second.last_use = ++uses_;
+}
+
 PictureCache::Picture PictureCache::put(Picture picture, std::optional<std::int64_t> previous_tick) {
   if (capacity_ == 0) return picture;
   Entry& entry = entries_.try_emplace(picture->tick, Entry{picture}).first->second;
   if (previous_tick) entry.previous_tick = previous_tick;
+  entry.last_use = ++uses_;
   picture = entry.picture;
   trim();
   return picture;
@@ -47,12 +59,17 @@ PictureCache::Stretch PictureCache::stretch_from(std::int64_t tick, bool backwar
 }
 
 void PictureCache::trim() {
-  constexpr double kPassedCost = 4;
+  constexpr double kPassedCost = 8;
   while (entries_.size() > capacity_) {
+    if (!backwards_) {
+      entries_.erase(
+          std::ranges::min_element(entries_, {}, [](const auto& entry) { return entry.second.last_use; }));
+      continue;
+    }
     const auto last = std::prev(entries_.end());
     const double before = static_cast<double>(playhead_tick_) - static_cast<double>(entries_.begin()->first);
     const double after = static_cast<double>(last->first) - static_cast<double>(playhead_tick_);
-    entries_.erase(before > (backwards_ ? kPassedCost : 1) * after ? entries_.begin() : last);
+    entries_.erase(before > kPassedCost * after ? entries_.begin() : last);
   }
 }
 

@@ -28,8 +28,10 @@ class PictureCache {
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   void set_capacity(std::size_t pictures);
-  /// The pictures farthest from there are dropped first. Going backwards, later ones count as farther.
+  /// The pictures that were used longest ago are dropped first. But going backwards those are the next to be
+  /// wanted, so then the farthest from the playhead are, and mostly later ones.
   void set_playhead(std::int64_t tick, bool backwards);
+  void note_use(std::int64_t tick);
 
   /// `previous_tick` is that of the picture just before, if that is known. Returns the picture to use, which
   /// is the old one if there was one.
@@ -45,6 +47,7 @@ class PictureCache {
   struct Entry {
     Picture picture;
     std::optional<std::int64_t> previous_tick;
+    std::uint64_t last_use = 0;
   };
   using Entries = std::map<std::int64_t, Entry>;
 
@@ -53,6 +56,7 @@ class PictureCache {
 
   Entries entries_;
   std::size_t capacity_ = 0;
+  std::uint64_t uses_ = 0;
   std::int64_t playhead_tick_ = 0;
   bool backwards_ = false;
 };

@@ -108,11 +108,11 @@ SourceFrame VideoFile::read(Rational time_seconds, const std::stop_token& stop, 
 bool VideoFile::prepare(bool backwards) {
   const auto [end_tick, pictures] = cache_.stretch_from(shown_tick_, backwards);
   const Rational end = timing_.time_of(end_tick);
-  const bool needless = backwards ? pictures >= cache_.capacity() / 2 || end <= earliest_seconds_
+  const bool needless = backwards ? 5 * pictures >= 2 * cache_.capacity() || end <= earliest_seconds_
                                   : pictures == 0 || end_tick >= timing_.last_tick;
   if (needless || prepared_tick_ == end_tick) return false;
   cache_.set_playhead(shown_tick_, backwards);
-  aim(backwards ? end_tick - 1 : end_tick, backwards ? cache_.capacity() * 3 / 4 : 0);
+  aim(backwards ? end_tick - 1 : end_tick, backwards ? cache_.capacity() * 3 / 5 : 0);
   if (short_of(end)) {
     advance();
     restart_if_missed();
@@ -148,6 +148,7 @@ VideoFile::Picture VideoFile::cached(Rational time_seconds) const {
 
 SourceFrame VideoFile::hand_over(Decoded& picture, bool exact) {
   if (exact) shown_tick_ = picture.tick;
+  cache_.note_use(picture.tick);
   if (!picture.image) picture.image = repacker_.borrow(std::move(picture.frame), info_.detected.size);
   return {picture.image, timing_.time_of(picture.tick), exact};
 }

@@ -5,7 +5,7 @@ target_sources(seamline-bench PRIVATE engine_rows.cpp v360.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_stitch $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
 
 pkg_check_modules(FFmpegPeer REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
-target_sources(seamline-bench PRIVATE pipeline_rows.cpp ffmpeg_peer.cpp hevc_rig.cpp)
+target_sources(seamline-bench PRIVATE pipeline_rows.cpp ffmpeg_peer.cpp hevc_rig.cpp scrub_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_jobs PkgConfig::FFmpegPeer)
 
 find_package(TBB REQUIRED)

@@ -186,6 +186,33 @@ class VideoReadingTest : public QObject {
     QCOMPARE(reader.read(9).time_seconds, Rational(39, 30));
   }
 
+  void idle_time_spares_every_step_its_decoding_data() { add_device_rows(); }
+  void idle_time_spares_every_step_its_decoding() {
+    FETCH_DEVICE(device);
+    const MediaFolder here;
+    const Source source =
+        here.make(kClip + "-preset veryfast -g 15 -bf 3 -b_strategy 0 -x264-params open-gop=1", "a.mp4");
+    const QByteArray truth = here.frames("a.mp4", "yuv420p");
+    SourceReader reader(device, source, {.history_bytes = 10 * kClipFrameBytes});
+    std::stop_source stop;  // A read that had to decode would throw.
+    stop.request_stop();
+    std::ignore = reader.read({39, 30});
+    for (int frame = 38; frame > 0; --frame) {
+      while (reader.prepare(true)) continue;
+      QVERIFY(packed(device, reader.read({3 * frame + 1, 90}, stop.get_token()).image) ==
+              frame_of(truth, frame));
+    }
+    for (int frame = 0; frame < 40; ++frame) {
+      QVERIFY(read_frame(device, reader, frame) == frame_of(truth, frame));
+      while (reader.prepare(false)) continue;
+    }
+
+    reader.set_history_bytes(40 * kClipFrameBytes);
+    for (const int frame : {3, 20, 35}) std::ignore = reader.read({frame, 30});
+    for (const int frame : {20, 3, 34, 19, 2})
+      QVERIFY(packed(device, reader.read({frame, 30}, stop.get_token()).image) == frame_of(truth, frame));
+  }
+
   void tags_are_described_and_pictures_left_as_stored() {
     const MediaFolder here;
     here.make(kClip +
