@@ -32,6 +32,7 @@ seamline_library(ui
     window/editor.cpp window/editor_calibration.cpp window/editor_panels.cpp window/panel_rail.cpp
     window/file_commands.cpp window/main_window.cpp window/notice_area.cpp
     timeline/key_lane.cpp timeline/lane.cpp timeline/ruler.cpp timeline/seam_lanes.cpp timeline/time_axis.cpp
+    takes/takes_window.cpp window/history_list.cpp window/main_window_takes.cpp
     timeline/film_lane.cpp timeline/key_lane_menu.cpp timeline/key_lane_paint.cpp timeline/key_rows.cpp
     timeline/lane_grid.cpp timeline/marker_lane.cpp timeline/sound_lane.cpp
     timeline/timeline_bar.cpp timeline/trouble_lane.cpp timeline/trouble_watch.cpp

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 seamline_library(cli
   SOURCES arguments.cpp cli.cpp command_table.cpp commands.cpp console.cpp info.cpp interruption.cpp
     finish_options.cpp frame_commands.cpp live_command.cpp live_report.cpp
-    depth_command.cpp locate.cpp parser.cpp project_output.cpp report.cpp values.cpp
+    depth_command.cpp locate.cpp parser.cpp project_output.cpp report.cpp takes_command.cpp values.cpp
   PRIVATE seamline_demo seamline_jobs CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_DEFINITIONS SEAMLINE_VERSION="${PROJECT_VERSION}")
 # Neither is ever hot, and their libraries take long to optimise.

@@ -42,6 +42,8 @@ struct Arguments {
   std::filesystem::path saved_project;
   std::set<AutoStage> skipped_stages;
   std::string saved_preset, deleted_preset;
+  std::vector<int> takes;
+  std::string render_type;
 
   bool stabilises = false;
   std::optional<MotionOrigin> motion_origin;

@@ -12,6 +12,7 @@
 #include "app/cli/masks_command.h"
 #include "app/cli/option_readers.h"
 #include "app/cli/project_output.h"
+#include "app/cli/takes_command.h"
 #include "compute/core/limits.h"
 
 namespace seamline::cli {
@@ -186,6 +187,7 @@ std::vector<Command> command_table() {
                   sound_options(),
                   encoding_options()},
        .run = run_new},
+      takes_command({device, overwrite, json, quiet}, {picture_options(), encoding_options()}),
       {.name = "sync",
        .summary = "Find when each camera started, from sound, motion or timecode",
        .example = "trip.seamline",

@@ -8,6 +8,7 @@
 
 #include "app/document/paths.h"
 #include "compute/core/limits.h"
+#include "compute/jobs/takes/cards.h"
 #include "compute/media/source_info.h"
 #include "compute/project/project_file.h"
 
@@ -46,9 +47,9 @@ QStringList picture_wildcards() {
 }
 
 QStringList footage_wildcards() {
-  return QStringList{"*.mp4", "*.mov",  "*.mkv",  "*.m4v", "*.avi", "*.mts", "*.m2ts",
-                     "*.mxf", "*.webm", "*.insv", "*.y4m", "*.yuv", "*.raw"} +
-         picture_wildcards();
+  QStringList wildcards;
+  for (const std::string_view extension : kVideoExtensions) wildcards << '*' + to_text(extension);
+  return wildcards + QStringList{"*.y4m", "*.yuv", "*.raw"} + picture_wildcards();
 }
 
 QStringList project_wildcards() {

@@ -29,7 +29,7 @@ class Loader : public QObject {
   void add(const QStringList& files);
   /// Points a source at another file. Other missing files that have moved the same way follow.
   void relink(int source, const QString& file);
-  /// Looks for all the missing files in and below a folder.
+  /// Looks for all the missing files in and below a folder, or around one of them.
   void relink_folder(const QString& folder);
   /// Gives the open project the rig or the lens of another project or a calibration.
   void apply_template(const QString& file);

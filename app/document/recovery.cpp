@@ -48,10 +48,13 @@ std::optional<Recovery::Abandoned> Recovery::find_abandoned() const {
   return std::nullopt;
 }
 
-void Recovery::restore(const Abandoned& copy) {
+Project Recovery::read(const Abandoned& copy) const {
+  return open_project(to_path(file_of(copy.id, kCopy))).project;
+}
+
+void Recovery::restore(const Abandoned& copy, Project project) {
   std::unique_ptr<QLockFile> lock = try_lock(copy.id);
   if (!lock) throw Error("another Seamline window has already recovered this work");
-  Project project = open_project(to_path(file_of(copy.id, kCopy))).project;
   const QSettings origin(file_of(copy.id, kOrigin), QSettings::IniFormat);
   // Taking the copy over leaves no moment at which the work is in no file.
   discard();
@@ -70,6 +73,7 @@ void Recovery::discard(const Abandoned& copy) {
 
 void Recovery::discard() {
   timer_.stop();
+  writer_.clear();
   writer_.start([this, id = id_] { remove(id); });
 }
 
@@ -84,6 +88,7 @@ std::unique_ptr<QLockFile> Recovery::try_lock(const QString& id) const {
 }
 
 void Recovery::write() {
+  writer_.clear();  // A large project takes longer to write than the edits take to come.
   writer_.start(
       [this, id = id_, project = document_.snapshot(), origin = document_.origin(), name = document_.name()] {
         QSettings note(file_of(id, kOrigin), QSettings::IniFormat);

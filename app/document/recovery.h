@@ -32,7 +32,10 @@ class Recovery : public QObject {
   /// The newest, if there is any.
   [[nodiscard]] std::optional<Abandoned> find_abandoned() const;
   /// Opens it in the document, unsaved and with the origin that it had. Throws Error.
-  void restore(const Abandoned& copy);
+  void restore(const Abandoned& copy) { restore(copy, read(copy)); }
+  /// The same in two halves. The first is for any thread.
+  [[nodiscard]] Project read(const Abandoned& copy) const;
+  void restore(const Abandoned& copy, Project project);
   void discard(const Abandoned& copy);
   /// The user has chosen to close the document without saving it.
   void discard();

@@ -5,6 +5,7 @@ seamline_library(jobs
     show/knock_detector.cpp show/knock_watch.cpp show/live_analysis.cpp show/show.cpp show/show_view.cpp
     show/switchboard.cpp
     sound.cpp stage.cpp timeline.cpp
+    takes/batch.cpp takes/cards.cpp takes/grouping.cpp takes/shoot.cpp
     depth/depth_export.cpp depth/depth_meter.cpp depth/pair_project.cpp
   PUBLIC seamline_compose seamline_device seamline_live seamline_media seamline_project seamline_stitch
     seamline_stereo)

@@ -69,10 +69,19 @@ void follow_file(std::vector<Source>& sources, int chosen, const fs::path& file)
   }
 }
 
-/// The sound's file comes last, as if it were one more.
+/// The files besides the footage, of a project that is const or not.
+auto other_files(auto& project) {
+  std::vector files{&project.look.file, &project.depth.calibration};
+  if (project.sound.choice == SoundChoice::file) files.push_back(&project.sound.file);
+  for (auto& overlay : project.overlays) files.insert(files.end(), {&overlay.file, &overlay.mask});
+  std::erase_if(files, [](const fs::path* file) { return file->empty(); });
+  return files;
+}
+
+/// The other files come last, as if each were one more.
 std::vector<Source> all_sources(const Project& project) {
   std::vector<Source> sources = project.sources;
-  if (project.sound.choice == SoundChoice::file) sources.push_back({.files = {project.sound.file}});
+  for (const fs::path* file : other_files(project)) sources.push_back({.files = {*file}});
   return sources;
 }
 
@@ -136,7 +145,8 @@ std::vector<std::string> relink(Project& project, const Relinking& request, cons
 
   Project linked = project;
   std::copy_n(sources.begin(), linked.sources.size(), linked.sources.begin());
-  if (sources.size() > linked.sources.size()) linked.sound.file = sources.back().files.front();
+  std::size_t next = linked.sources.size();
+  for (fs::path* file : other_files(linked)) *file = sources[next++].files.front();
   if (std::error_code error; is_regular_file(request.imported_from, error)) {
     std::ranges::move(settle(linked, open_project(request.imported_from).assumed, project.sources),
                       std::back_inserter(notes));

@@ -26,7 +26,7 @@ struct Relinking {
 /// the file cannot be read or the folder has nothing that is missing.
 std::vector<std::string> relink(Project& project, const Relinking& request, const Progress& progress = {});
 
-/// The names of the files that are missing, the sound's too.
+/// The names of the files that are missing: footage, sound, overlays, masks, the look and a calibration.
 [[nodiscard]] std::vector<std::string> missing_files(const Project& project);
 
 }  // namespace seamline

@@ -9,7 +9,7 @@ seamline_library(media
     live/capture_connection.cpp live/capture_kernel.cpp live/capture_node.cpp live/connection.cpp live/live_source.cpp
     live/parcel_decoder.cpp live/parcel_file.cpp live/parcel_sound.cpp live/pipe_connection.cpp
     live/stream_connection.cpp live/stream_plan.cpp live/track_changes.cpp
-    delivery.cpp source_reader.cpp sound_reader.cpp find_sources.cpp sphere_span.cpp lens_facts.cpp
+    delivery.cpp source_reader.cpp sound_reader.cpp find_sources.cpp sphere_span.cpp lens_facts.cpp recording_time.cpp
     insta_trailer.cpp gyro/formats.cpp gyro/gyro_reader.cpp
     output_format.cpp encoder.cpp sphere_tags.cpp sound_encoder.cpp
     writer.cpp video_writer.cpp still_writer.cpp raw_writer.cpp

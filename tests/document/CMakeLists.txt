@@ -1,2 +1,3 @@
 seamline_test(document LIBRARIES seamline_document seamline_demo seamline_jobs seamline_project)
 seamline_test(merge LIBRARIES seamline_document seamline_demo seamline_jobs)
+seamline_test(keeping LIBRARIES seamline_document seamline_demo seamline_jobs seamline_project)

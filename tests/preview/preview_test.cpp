@@ -106,6 +106,11 @@ class PreviewTest : public QObject {
     transport.speed = -1;
     transport.start_frame = 11;
     QCOMPARE(transport.frame_after(2), 19);
+    transport.looping = false;
+    QCOMPARE(transport.frame_after(2), 10);
+    QVERIFY(!transport.ends_by(1.9) && transport.ends_by(2));
+    transport.start_frame = 10;
+    QCOMPARE(transport.frame_after(0), 19);
   }
 
   void faces_follow_the_view_and_the_footage() {

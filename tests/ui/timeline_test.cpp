@@ -1,14 +1,21 @@
 // The lanes of the timeline, by mouse and keys.
+#include <QDialog>
+#include <QListView>
 #include <QMenu>
+#include <QScrollBar>
 #include <QSpinBox>
 #include <QWheelEvent>
 
 #include "tests/shot/takes.h"
+#include "tests/support/tools.h"
 #include "tests/ui/demo_suite.h"
+#include "ui/timeline/film_lane.h"
 #include "ui/timeline/key_lane.h"
+#include "ui/timeline/sound_lane.h"
 #include "ui/timeline/trouble_lane.h"
 #include "ui/timeline/trouble_watch.h"
 #include "ui/viewport/viewport.h"
+#include "ui/widgets/table.h"
 
 using namespace seamline;
 using namespace seamline::test;
@@ -146,6 +153,166 @@ class TimelineTest : public QObject {
     studio.press({"Ctrl+A"});
     studio.press({"Del"});
     QVERIFY(studio.project() == painted);
+  }
+
+  void a_sliders_diamond_starts_a_lane_whose_keys_are_dragged_and_eased() {
+    Studio studio;
+    QVERIFY(studio.open(saved(take_)));
+    auto* lane = find<KeyLane>(&studio, "keys");
+    const auto yaw_at = [&](int frame) {
+      return studio.project().cameras[0].orientation.yaw_degrees.at(at(frame));
+    };
+    studio.preview().seek(10);
+    type_into(camera_control(studio, "Yaw"), "0");
+    const Project still = studio.project();
+    click(find(&studio, "Yaw key"));
+    QCOMPARE(lane->titles(), (QStringList{"Seams", "Camera 0 pose"}));
+    studio.preview().seek(30);
+    type_into(camera_control(studio, "Yaw"), "16");
+    QCOMPARE(key_frames(studio.project()), (std::vector{10, 30}));
+    QCOMPARE(yaw_at(15), 2.5);  // 16 (3 t² - 2 t³) at a quarter
+
+    QTest::mouseClick(lane, Qt::LeftButton, {}, place(*lane, 10, 1));
+    QVERIFY(wait_for([&] { return studio.findChild<QWidget*>("easing")->isVisible(); }));
+    pick(find(&studio, "easing"), "Linear");
+    QCOMPARE(yaw_at(15), 4);
+    drag(lane, place(*lane, 30, 1), place(*lane, 50, 1));
+    QCOMPARE(yaw_at(15), 2);
+    QTest::mouseDClick(lane, Qt::LeftButton, {}, place(*lane, 20.5, 1));
+    pick(find(&studio, "easing"), "Hold");
+    QVERIFY(yaw_at(15) == 2 && yaw_at(49) == 4 && yaw_at(50) == 16);
+
+    click(find(&studio, "Yaw key")->parentWidget()->findChildren<QWidget*>().front());
+    QCOMPARE(studio.preview().frame(), 20);
+    click(find(&studio, "Pitch key"));
+    QCOMPARE(key_frames(studio.project()), (std::vector{10, 50}));
+    for (const int frame : {50, 10}) {
+      QTest::mouseClick(lane, Qt::LeftButton, {}, place(*lane, frame, 1));
+      studio.press({"Del"});
+    }
+    QVERIFY(studio.project() == still);
+    QCOMPARE(lane->titles(), QStringList{"Seams"});
+  }
+
+  void many_lanes_scroll_and_a_baked_one_has_no_handles() {
+    Project keyed = take_;
+    for (const Parameter& parameter : parameters_of(keyed)) add_key(keyed, parameter, at(5));
+    std::vector<Key> keys;
+    for (int i = 0; i < 1000; ++i) keys.push_back({{i, 200}, std::sin(i / 20.0)});
+    keyed.horizon.yaw_degrees = Curve(keys);
+    Studio studio;
+    QVERIFY(studio.open(saved(keyed)));
+    auto* lane = find<KeyLane>(&studio, "keys");
+    QCOMPARE(lane->titles().size(), 5);
+    const auto horizon = static_cast<int>(lane->titles().indexOf("Horizon"));
+    drag(lane, place(*lane, 5, horizon), place(*lane, 40, horizon));
+    QVERIFY(horizon > 0 && lane->selection().empty());
+    lane->findChild<QScrollBar*>()->setValue(1000);
+    QCOMPARE(lane->titles().back(), "Camera 2 match");
+    drag(lane, place(*lane, 5, 4), place(*lane, 25, 4));
+    QVERIFY(has_key(studio.project(), {Animated::matched_colour, 2}, at(25)));
+  }
+
+  void marks_are_edits_that_the_history_list_jumps_between() {
+    Studio studio;
+    QVERIFY(studio.open(saved(take_)));
+    const auto marks = [&] { return studio.project().marks; };
+    for (const auto& [frame, key] : {std::pair{10, "I"}, {14, "O"}, {20, "Shift+M"}, {40, "Shift+M"}}) {
+      studio.preview().seek(frame);
+      studio.press({key});
+    }
+    studio.press({"Shift+Up"});
+    studio.press({"Shift+M"});
+    type_into(find(&studio, "marker name"), "<b>Goal");
+    auto* lane = find<Lane>(&studio, "markers");
+    drag(lane, place(*lane, 20), place(*lane, 50.5));
+    const Marks all{at(10), at(15), {{at(40), "Marker 2"}, {at(50), "<b>Goal"}}};
+    QVERIFY(marks() == all);
+    studio.press({"Del"});
+    QCOMPARE(marks().markers.size(), 1U);
+
+    studio.press({"Ctrl+H"});
+    auto* history = find<QListView>(&studio, "history");
+    const auto choose = [&](int row) {
+      const QModelIndex index = history->model()->index(row, 0);
+      history->scrollTo(index);
+      QTest::mouseClick(history->viewport(), Qt::LeftButton, {}, history->visualRect(index).center());
+      return index.data().toString();
+    };
+    QCOMPARE(choose(0), "As opened");
+    QVERIFY(!studio.document().modified() && !studio.preview().range());
+    QCOMPARE(choose(6), "Move marker");
+    QVERIFY(marks() == all);
+    studio.press({"Ctrl+S"});
+    studio.drop({folder_ / "take.seamline"});
+    QVERIFY(wait_for([&] {
+      return history->model()->rowCount() == 1 && studio.preview().range() == PlayRange{10, 15};
+    }));
+
+    studio.press({"Ctrl+/"});
+    studio.press({"Space"});
+    QVERIFY(wait_for([&] { return !studio.preview().playing(); }));
+    QCOMPARE(studio.preview().frame(), 14);
+  }
+
+  void thumbnails_and_the_waveform_show_their_moments() {
+    REQUIRE_PROGRAM("ffmpeg");
+    Project project = take_;
+    ffmpeg({"-f", "lavfi", "-i", "sine=d=1,adelay=3000,apad=whole_dur=7", to_text(folder_ / "beep.wav")});
+    project.sound = {.choice = SoundChoice::file, .file = folder_ / "beep.wav", .offset_seconds = 1};
+    Studio studio;
+    QVERIFY(studio.open(saved(project)));
+    auto* sound = find<SoundLane>(&studio, "waveform");
+    QVERIFY(wait_for([&] { return sound->waveform() != nullptr; }));
+    const auto is_loud = [&](int frame) {
+      return sound->grab().toImage().pixelColor(place(*sound, frame).x(), 4).green() > 100;
+    };
+    QVERIFY(!is_loud(22) && is_loud(26) && is_loud(34) && !is_loud(38));
+
+    auto* film = find<FilmLane>(&studio, "film");
+    const auto grey_at = [&](int frame) {
+      if (!wait_for([&] { return film->complete(); })) return -1;
+      const QImage strip = film->grab({place(*film, frame).x(), 8, 20, 16}).toImage();
+      return qGray(strip.scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixel(0, 0));
+    };
+    QVERIFY(grey_at(10) > 60 && grey_at(50) > 60);
+    studio.document().edit("Fade", [](Project& edited) {
+      for (Camera& camera : edited.cameras)
+        camera.correction.trim.exposure_stops = Curve({{0, 0, Easing::hold}, {at(30), -9}});
+    });
+    QVERIFY(grey_at(10) > 60 && grey_at(50) < 30);
+  }
+
+  void dropped_cards_list_their_takes_which_share_a_calibration() {
+    const Scratch cards;
+    const Project rig =
+        open_project(demo::write(cards / ".demo", {.camera_size = {60, 96}, .frames = 2})).project;
+    for (int camera = 0; camera < 4; ++camera) {
+      for (const char* name : {"1.mp4", "2.mp4"})
+        cards.write(fmt::format("cam{}/DCIM/100MEDIA/{}", camera, name),
+                    contents_of(rig.sources[camera].files.front()));
+    }
+    Studio studio;
+    studio.drop({cards.path()});
+    auto* takes = studio.findChild<QDialog*>("takes");
+    QVERIFY(wait_for([&] { return takes->isVisible(); }));
+    QCOMPARE(find<Table>(takes, "take list")->model()->rowCount(), 2);
+    click(find(takes, "Open take"));
+    QVERIFY(wait_for([&] { return studio.project().sources.size() == 4; }));
+    QCOMPARE(studio.project().sources[3].files.front(), cards / "cam3/DCIM/100MEDIA/1.mp4");
+    studio.document().edit("Calibrate", [&](Project& project) { project.cameras = rig.cameras; });
+
+    studio.trigger("Takes");
+    for (const char* stage : {"Synchronise", "Level", "Match colour", "Place seams", "queue"})
+      QTest::keyClick(find(takes, stage), Qt::Key_Space);
+    click(find(takes, "Make projects"));
+    QVERIFY(wait_for([&] { return exists(cards / "Takes/take-02.seamline"); }));
+    const Project second = open_project(cards / "Takes/take-02.seamline").project;
+    QCOMPARE(second.sources[3].files.front(), cards / "cam3/DCIM/100MEDIA/2.mp4");
+    QVERIFY(second.cameras[3].orientation == rig.cameras[3].orientation);
+    QVERIFY(wait_for([] { return QApplication::activeModalWidget() != nullptr; }));
+    QCOMPARE(QApplication::activeModalWidget()->windowTitle(), "Export Takes");
+    QApplication::activeModalWidget()->close();
   }
 
   void one_key_tours_the_worst_moments_and_a_fix_rescores_its_frames() {

@@ -22,6 +22,7 @@
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/theme.h"
+#include "ui/window/history_list.h"
 #include "ui/window/panel_rail.h"
 #include "ui/window/view_bar.h"
 
@@ -102,9 +103,12 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
   setFocusProxy(viewport_);
 
   const QList<QDockWidget*> docks{add_inputs(menus), add_panels(jobs, menus)};
-  const auto reset_layout = [this, docks] {
+  QDockWidget* history = add_history(*menus.edit);
+  const auto reset_layout = [this, docks, history] {
     addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
     addDockWidget(Qt::RightDockWidgetArea, docks[1]);
+    splitDockWidget(docks[0], history, Qt::Vertical);
+    history->hide();
     for (QDockWidget* dock : docks) dock->show();
     resizeDocks(docks, {256, 392}, Qt::Horizontal);
   };
@@ -179,6 +183,17 @@ QDockWidget* Editor::add_inputs(const EditorMenus& menus) {
   connect(inputs, &InputList::relink_requested, this, &Editor::relink_requested);
   return add_dock(tr("Inputs"), theme::label(tr("Inputs"), "title"), inputs,
                   {menus.add_footage, inputs->remove_action()});
+}
+
+QDockWidget* Editor::add_history(QMenu& menu) {
+  auto* close = new QAction(theme::icon("close"), tr("Close the history"), this);
+  QDockWidget* dock =
+      add_dock(tr("History"), theme::label(tr("History"), "title"), new HistoryList(document_), {close});
+  connect(close, &QAction::triggered, dock, &QWidget::close);
+  dock->toggleViewAction()->setShortcut(Qt::CTRL | Qt::Key_H);
+  menu.addSeparator();
+  menu.addAction(dock->toggleViewAction());
+  return dock;
 }
 
 void Editor::show_problem() {

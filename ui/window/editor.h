@@ -23,6 +23,7 @@ enum class Page;
 
 /// The window's menus that the editor fills, and the window's commands that it has buttons for.
 struct EditorMenus {
+  QMenu* edit = nullptr;
   QMenu* camera = nullptr;
   QMenu* masks = nullptr;
   QMenu* view = nullptr;
@@ -66,6 +67,7 @@ class Editor : public QMainWindow {
   [[nodiscard]] QDockWidget* add_dock(const QString& name, QWidget* title, QWidget* content,
                                       const QList<QAction*>& buttons = {});
   [[nodiscard]] QDockWidget* add_inputs(const EditorMenus& menus);
+  [[nodiscard]] QDockWidget* add_history(QMenu& menu);
   [[nodiscard]] QDockWidget* add_panels(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_calibrate_panel(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_depth_panel(JobRunner& jobs, const EditorMenus& menus);

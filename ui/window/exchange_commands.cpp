@@ -2,11 +2,12 @@
 
 #include <QFile>
 #include <QMenu>
+#include <algorithm>
 
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
+#include "compute/jobs/footage_search.h"
 #include "compute/jobs/hugin_export.h"
-#include "compute/jobs/relink.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/file_dialog.h"
 #include "ui/widgets/question.h"
@@ -32,7 +33,7 @@ void export_for_hugin(Document& document, JobRunner& jobs, FileCommands& files, 
                             .project_file = document.origin().path()};
   const auto work = [request, project = document.snapshot()](const Progress& progress) {
     HuginExport own = request;
-    own.stills = missing_files(*project).empty();
+    own.stills = std::ranges::all_of(project->sources, is_present);
     return export_to_hugin(*project, own, progress);
   };
   jobs.start(tr("Exporting for Hugin"), work, window, [&files, file](const HuginExportResult& result) {
@@ -61,7 +62,9 @@ QList<QAction*> add_exchange_commands(QMenu& menu, Document& document, JobRunner
     const QString folder = ask_for_folder(window, {tr("Look for the missing footage in"), files.folder()});
     if (!folder.isEmpty()) files.loader().relink_folder(folder);
   });
-  return {hugin, apply, relink};
+  QAction* relink_file =
+      add_command(menu, window, {tr("Relink &Missing File…")}, [&files] { files.choose_missing(); });
+  return {hugin, apply, relink, relink_file};
 }
 
 }  // namespace seamline

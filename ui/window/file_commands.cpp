@@ -7,10 +7,13 @@
 #include "app/document/depth_edits.h"
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
+#include "compute/jobs/relink.h"
+#include "compute/jobs/takes/shoot.h"
 #include "compute/project/project_file.h"
 #include "ui/masks_panel/seams_wait.h"
 #include "ui/widgets/file_dialog.h"
 #include "ui/widgets/question.h"
+#include "ui/widgets/wait.h"
 
 namespace seamline {
 namespace {
@@ -22,10 +25,20 @@ QString demo_folder() {
   return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/seamline/demo";
 }
 
+/// Beside the cameras' folders, but never on a card.
+QString folder_for_takes(const QString& dropped, bool one_of_several) {
+  const QFileInfo folder(QDir::cleanPath(QFileInfo(dropped).absoluteFilePath()));
+  const QString place = one_of_several ? folder.path() : folder.filePath();
+  const bool on_card = place.contains("/DCIM", Qt::CaseInsensitive) || QDir(place).exists("DCIM");
+  const bool usable = !on_card && QFileInfo(place).isWritable();
+  return QDir(usable ? place : QStandardPaths::writableLocation(QStandardPaths::MoviesLocation))
+      .filePath(FileCommands::tr("Takes"));
+}
+
 }  // namespace
 
 FileCommands::FileCommands(Document& document, JobRunner& jobs, QWidget* window)
-    : document_(document), loader_(document, jobs), window_(window) {
+    : document_(document), jobs_(jobs), loader_(document, jobs), window_(window) {
   connect(&loader_, &Loader::opened, this, [this] {
     if (!demo_is_open()) remember(document_.origin().path());
   });
@@ -33,10 +46,36 @@ FileCommands::FileCommands(Document& document, JobRunner& jobs, QWidget* window)
 
 void FileCommands::take(const QStringList& paths) {
   const QStringList files = gather_files(paths);
+  const bool folders =
+      std::ranges::all_of(paths, [](const QString& path) { return QFileInfo(path).isDir(); });
+  if (folders && !paths.isEmpty() && std::ranges::none_of(files, Loader::is_project))
+    return take_folders(paths);
+  take_files(files);
+}
+
+void FileCommands::take_folders(const QStringList& folders) {
+  std::vector<std::filesystem::path> paths;
+  for (const QString& folder : folders) paths.push_back(to_path(QFileInfo(folder).absoluteFilePath()));
+  const auto look = [paths](const Progress& progress) { return find_takes(paths, progress); };
+  jobs_.start(tr("Looking for takes"), look, this, [=, this](const Shoot& shoot) {
+    if (shoot.takes.size() > 1)
+      return emit takes_found(shoot, folder_for_takes(folders.front(), folders.size() > 1));
+    QStringList files = gather_files(folders);
+    // A folder stands for itself if there is no footage at its top.
+    if (!shoot.takes.empty() &&
+        std::ranges::any_of(folders, [&](const QString& folder) { return files.contains(folder); })) {
+      files.clear();
+      for (const std::filesystem::path& file : shoot.takes.front().files()) files << to_text(file);
+    }
+    take_files(files);
+  });
+}
+
+void FileCommands::take_files(const QStringList& files) {
   const bool has_project = std::ranges::any_of(files, Loader::is_project);
   if (const Job* job = loader_.opening_files(); job != nullptr && !has_project) {
     connect(job, &Job::ended, this, [=, this] {
-      if (!job->cancelling()) take(paths);
+      if (!job->cancelling()) take_files(files);
     });
   } else if (files.size() == 1 && is_calibration_file(files.front()) && !document_.is_blank() &&
              !demo_is_open()) {
@@ -74,6 +113,20 @@ void FileCommands::choose_sequence() {
   if (file.isEmpty()) return;
   if (const QString pattern = sequence_of(file); !pattern.isEmpty()) return take({pattern});
   emit failed(tr("%1 is not a numbered picture, such as shot-0001.png").arg(file));
+}
+
+void FileCommands::choose_cards() {
+  const QString cards =
+      ask_for_folder(window_, {tr("Choose the folder that holds the cameras' cards"), folder()});
+  if (!cards.isEmpty()) take_folders({cards});
+}
+
+void FileCommands::choose_missing() {
+  const std::vector<std::string> missing = missing_files(document_.project());
+  if (missing.empty()) return emit loader_.noted({tr("No file is missing.")});
+  const QString file = ask_for_file(
+      window_, {tr("Find %1").arg(QString::fromStdString(missing.front())), folder(), tr("Files"), {"*"}});
+  if (!file.isEmpty()) loader_.relink_folder(file);
 }
 
 void FileCommands::choose_relink(int source) {
@@ -152,13 +205,18 @@ QString FileCommands::folder() const {
 
 bool FileCommands::write(const std::filesystem::path& file) {
   if (!wait_for_seams(window_)) return false;
+  const Document::Snapshot project = document_.snapshot();
+  bool same_document = true;
+  const QObject watcher;
+  connect(&document_, &Document::was_reset, &watcher, [&] { same_document = false; });
   try {
-    document_.save_as(file);
+    wait_for_work(window_, tr("Saving…"), [&] { save_project(*project, file); });
   } catch (const Error& error) {
     emit failed(QString::fromUtf8(error.what()));
     return false;
   }
-  remember(document_.origin().file);
+  if (same_document) document_.mark_saved(project, file);
+  remember(file);
   return true;
 }
 

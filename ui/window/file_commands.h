@@ -9,6 +9,8 @@ class QWidget;
 
 namespace seamline {
 
+struct Shoot;
+
 /// Opening and saving as the user meets them: file dialogs, the question about unsaved work, and the list of
 /// recent projects.
 class FileCommands : public QObject {
@@ -21,13 +23,17 @@ class FileCommands : public QObject {
 
   /// Files that were dropped or named. A project takes the place of the open one. Footage, or a folder of it,
   /// joins the open project, unless there is none or only the demo; it waits for one that is opening. A
-  /// calibration is a template for the footage that comes with it, or else for the open project.
+  /// calibration is a template for the footage that comes with it, or else for the open project. Folders that
+  /// hold several takes give takes_found().
   void take(const QStringList& paths);
   void choose_project();
   void choose_footage();
   void choose_pair();
   void choose_sequence();
+  void choose_cards();
   void choose_relink(int source);
+  /// Asks for any one of the missing files, footage or not. Those that moved with it follow.
+  void choose_missing();
   void open_demo();
   /// False if the user cancelled or the file could not be written.
   bool save();
@@ -46,13 +52,18 @@ class FileCommands : public QObject {
  signals:
   void failed(const QString& reason);
   void recent_changed();
+  /// `folder` is a place for their projects.
+  void takes_found(const seamline::Shoot& shoot, const QString& folder);
 
  private:
+  void take_folders(const QStringList& folders);
+  void take_files(const QStringList& files);
   [[nodiscard]] bool demo_is_open() const;
   bool write(const std::filesystem::path& file);
   void remember(const std::filesystem::path& file);
 
   Document& document_;
+  JobRunner& jobs_;
   Loader loader_;
   QWidget* window_;
 };

@@ -14,12 +14,14 @@
 #include <QStandardPaths>
 #include <QVBoxLayout>
 
+#include "compute/jobs/relink.h"
 #include "ui/export/export_commands.h"
 #include "ui/masks_panel/seams_wait.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
+#include "ui/widgets/wait.h"
 #include "ui/window/editor.h"
 #include "ui/window/exchange_commands.h"
 #include "ui/window/notice_area.h"
@@ -90,7 +92,7 @@ MainWindow::~MainWindow() {
 EditorMenus MainWindow::add_menus() {
   EditorMenus menus;
   add_file_menu(menus);
-  add_edit_menu();
+  menus.edit = add_edit_menu();
   menus.camera = menuBar()->addMenu(tr("&Camera"));
   menus.masks = menuBar()->addMenu(tr("&Masks"));
   need_project_ << menus.masks->menuAction();
@@ -124,6 +126,7 @@ void MainWindow::add_file_menu(EditorMenus& menus) {
   menus.add_footage = add_command(menu, this, {tr("Add &Footage…"), Qt::CTRL | Qt::Key_I, "add"},
                                   [this] { files_.choose_footage(); });
   add_command(menu, this, {tr("Add &Image Sequence…")}, [this] { files_.choose_sequence(); });
+  add_takes(menu);
   stitch_on_arrival_ = add_toggle(menu, this, {tr("Stitch New Footage A&utomatically")},
                                   [](bool on) { QSettings().setValue("automatic", on); });
   stitch_on_arrival_->setChecked(QSettings().value("automatic", true).toBool());
@@ -173,7 +176,7 @@ void MainWindow::add_file_menu(EditorMenus& menus) {
   show_recent();
 }
 
-void MainWindow::add_edit_menu() {
+QMenu* MainWindow::add_edit_menu() {
   QMenu& menu = *menuBar()->addMenu(tr("&Edit"));
   QAction* undo = add_command(menu, this, {tr("Undo"), QKeySequence::Undo}, [this] { document_.undo(); });
   QAction* redo = add_command(menu, this, {tr("Redo")}, [this] { document_.redo(); });
@@ -181,12 +184,13 @@ void MainWindow::add_edit_menu() {
   const auto show_steps = [=, this] {
     const History& history = document_.history();
     undo->setEnabled(history.can_undo());
-    undo->setText(tr("&Undo %1").arg(history.undo_name()).trimmed());
+    undo->setText(tr("&Undo %1").arg(theme::button_text(history.undo_name())).trimmed());
     redo->setEnabled(history.can_redo());
-    redo->setText(tr("&Redo %1").arg(history.redo_name()).trimmed());
+    redo->setText(tr("&Redo %1").arg(theme::button_text(history.redo_name())).trimmed());
   };
   connect(&document_, &Document::state_changed, this, show_steps);
   show_steps();
+  return &menu;
 }
 
 void MainWindow::add_editor(std::shared_ptr<Device> device, const EditorMenus& menus) {
@@ -224,6 +228,7 @@ void MainWindow::connect_messages() {
   connect(&document_, &Document::overruled, status_, [this](const QString& step) {
     status_->flash(tr("%1 left the values that you changed meanwhile as they are.").arg(step));
   });
+  connect(&files_.loader(), &Loader::opened, this, &MainWindow::offer_relinking);
   connect(&files_, &FileCommands::failed, notices_, &NoticeArea::post_error);
   connect(&files_.loader(), &Loader::noted, notices_, [this](const QStringList& notes) {
     notices_->post({Notice::Kind::info, notes});
@@ -262,12 +267,28 @@ void MainWindow::show_job(Job* job) {
   }
 }
 
+void MainWindow::offer_relinking() {
+  // The editor has its own notice for footage, and relinking that finds the rest too.
+  Project others = document_.project();
+  const std::size_t with_footage = missing_files(others).size();
+  others.sources.clear();
+  QStringList names;
+  for (const std::string& name : missing_files(others)) names << QString::fromStdString(name);
+  if (names.isEmpty() || std::cmp_less(names.size(), with_footage)) return;
+  notices_->post({Notice::Kind::warning,
+                  {tr("Missing: %1").arg(names.join(", "))},
+                  {{tr("Relink…"), [this] { files_.choose_missing(); }}}});
+  connect(&document_, &Document::was_reset, notices_->findChildren<NoticeBar*>().last(), &QWidget::close);
+}
+
 void MainWindow::offer_recovery() {
   const auto copy = recovery_.find_abandoned();
   if (!copy) return;
   const auto restore = [this, copy = *copy] {
     try {
-      if (files_.may_leave()) recovery_.restore(copy);
+      Project project;
+      wait_for_work(this, tr("Recovering…"), [&] { project = recovery_.read(copy); });
+      if (files_.may_leave()) recovery_.restore(copy, std::move(project));
     } catch (const Error& error) {
       return notices_->post_error(QString::fromUtf8(error.what()));
     }

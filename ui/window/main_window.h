@@ -42,7 +42,9 @@ class MainWindow : public QMainWindow {
  private:
   [[nodiscard]] EditorMenus add_menus();
   void add_file_menu(EditorMenus& menus);
-  void add_edit_menu();
+  void add_takes(QMenu& menu);
+  [[nodiscard]] QMenu* add_edit_menu();
+  void offer_relinking();
   void add_editor(std::shared_ptr<Device> device, const EditorMenus& menus);
   void connect_messages();
   void stitch_arrivals(bool new_project, const QStringList& notes);
