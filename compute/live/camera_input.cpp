@@ -6,6 +6,7 @@
 
 #include "compute/core/secrets.h"
 #include "compute/live/camera_recorder.h"
+#include "compute/live/catch_up.h"
 #include "compute/live/input.h"
 #include "compute/media/live/parcel_decoder.h"
 #include "compute/media/live/parcel_sound.h"
@@ -17,9 +18,6 @@ constexpr double kFirstRetrySeconds = 0.25;
 constexpr double kLastRetrySeconds = 1;
 /// Cameras lock out a user who guesses quickly.
 constexpr double kLoginRetrySeconds = 10;
-/// Behind by this much, the decoder leaves out what it can; by that much, all until the next keyframe.
-constexpr double kHurrySeconds = 0.1;
-constexpr double kGiveUpSeconds = 1;
 
 /// What lasts as long as one connection.
 struct Session {
@@ -141,18 +139,9 @@ class CameraInput final : public Input {
 
   /// Leaves out what is too late to be worth decoding. True if it has.
   bool catch_up() {
-    const double showing = showing_seconds();
-    const double behind = showing - waiting_.front().decode_seconds;
-    if (behind <= kHurrySeconds) return false;
-    auto start = waiting_.begin();
-    for (auto parcel = start; parcel != waiting_.end() && parcel->decode_seconds <= showing; ++parcel) {
-      if (parcel->is_key) start = parcel;
-    }
-    if (start == waiting_.begin() && behind > kGiveUpSeconds)
-      start = std::find_if(start + 1, waiting_.end(), [](const Parcel& parcel) { return parcel.is_key; });
-    const std::ptrdiff_t count = start - waiting_.begin();
+    const std::ptrdiff_t count = parcels_to_skip(waiting_, showing_seconds());
     state_.dropped += count;
-    waiting_.erase(waiting_.begin(), start);
+    waiting_.erase(waiting_.begin(), waiting_.begin() + count);
     return count > 0;
   }
 

@@ -5,6 +5,7 @@
 
 #include "compute/core/secrets.h"
 #include "compute/live/camera_clock.h"
+#include "compute/live/catch_up.h"
 #include "compute/live/picture_line.h"
 #include "compute/live/sound_line.h"
 #include "compute/media/live/live_source.h"
@@ -176,6 +177,26 @@ class LiveLogicTest : public QObject {
     double stamp = 0;
     for (; !clock.backlogged() && stamp < 100; stamp += kStep) clock.observe(stamp, stamp * 1.2, kBuffer);
     QVERIFY(stamp * 0.2 > 2 && stamp * 0.2 < 2.6);
+  }
+
+  void a_slow_decoder_never_falls_far_behind() {
+    for (const int keyframe_interval : {1, 30, 300}) {
+      for (const double slowness : {0.9, 1.1, 3.0}) {
+        std::deque<Parcel> waiting;
+        int sent = 0, decoded = 0;
+        for (double showing = 0; showing < 600; showing += slowness * kStep) {
+          for (; sent * kStep < showing + kBuffer; ++sent)
+            waiting.push_back({.is_key = sent % keyframe_interval == 0, .decode_seconds = sent * kStep});
+          if (!waiting.empty())
+            waiting.erase(waiting.begin(), waiting.begin() + parcels_to_skip(waiting, showing));
+          if (waiting.empty()) continue;
+          QVERIFY(showing - waiting.front().decode_seconds <= 1);
+          waiting.pop_front();
+          ++decoded;
+        }
+        QCOMPARE(decoded + std::ssize(waiting) == sent, slowness < 1);
+      }
+    }
   }
 
   void equal_stamps_show_together() {
