@@ -1,3 +1,0 @@
-#pragma once
-
-#include "compute/device/host_converter.h"
