@@ -16,10 +16,15 @@ seamline_library(ui
     format_panel/display_image.cpp format_panel/file_section.cpp format_panel/format_panel.cpp
     format_panel/format_scope.cpp format_panel/format_text.cpp format_panel/guess_grid.cpp
     format_panel/histogram.cpp format_panel/raw_picture.cpp format_panel/sensor_section.cpp
-    format_panel/signal_section.cpp
+    format_panel/live_section.cpp format_panel/signal_section.cpp
     frame_panel/crop_section.cpp frame_panel/frame_panel.cpp frame_panel/reframe_section.cpp
     frame_panel/steady_section.cpp
     inputs/input_delegate.cpp inputs/input_list.cpp
+    live_panel/camera_dialogs.cpp live_panel/destination_dialog.cpp live_panel/destinations_section.cpp
+    live_panel/form_dialog.cpp live_panel/health_lanes.cpp live_panel/input_fields.cpp
+    live_panel/inputs_section.cpp live_panel/live_commands.cpp live_panel/live_notices.cpp
+    live_panel/live_panel.cpp live_panel/live_strip.cpp live_panel/live_text.cpp live_panel/sound_meter.cpp
+    window/editor_live.cpp
     masks_panel/brush_tool.cpp masks_panel/files_section.cpp masks_panel/mask_tool.cpp
     masks_panel/masks_panel.cpp masks_panel/order_section.cpp masks_panel/paint_section.cpp
     masks_panel/polygon_tool.cpp masks_panel/seam_tool.cpp masks_panel/settings_sections.cpp

@@ -1,7 +1,9 @@
 #include "app/document/analysis.h"
 
+#include "app/document/live_session.h"
 #include "app/document/merge.h"
 #include "compute/core/error.h"
+#include "compute/media/live/live_source.h"
 
 namespace seamline {
 
@@ -21,9 +23,23 @@ void apply_result(Document& document, const QString& step, Document::Snapshot st
       });
 }
 
+RunningRig::RunningRig(const Document& document)
+    : live_(is_live(document.project())),
+      rig_(live_ && document.live().waiting().empty() ? document.live().rig() : nullptr) {}
+
+LiveRig* RunningRig::get(const Progress& progress) const {
+  constexpr double kPatienceSeconds = 15;
+  if (!live_) return nullptr;
+  if (!rig_) throw Error("the cameras are not connected; press Connect first");
+  rig_->wait_for_pictures(kPatienceSeconds, progress.stop);
+  return rig_.get();
+}
+
 void cancel_on_leaving(const Document& document, Job& job) {
   QObject::connect(&document, &Document::leaving, &job, &Job::cancel);
   QObject::connect(&document, &Document::was_reset, &job, &Job::cancel);
+  if (document.live().rig())
+    QObject::connect(&document.live(), &LiveSession::rig_changed, &job, &Job::cancel);
 }
 
 }  // namespace seamline

@@ -6,6 +6,7 @@
 #include "app/document/analysis.h"
 #include "app/document/calibrator.h"
 #include "app/document/footage_files.h"
+#include "app/document/live_session.h"
 #include "app/document/loader.h"
 #include "app/document/merge.h"
 #include "compute/jobs/automatic.h"
@@ -39,7 +40,7 @@ AutoStitch::AutoStitch(Document& document, JobRunner& jobs, std::shared_ptr<Devi
 bool AutoStitch::has_work() const {
   const Project& project = document_.project();
   return std::ranges::count(project.cameras, true, &Camera::enabled) > 1 &&
-         std::ranges::none_of(project.sources, is_undescribed);
+         std::ranges::none_of(project.sources, is_undescribed) && document_.live().waiting().empty();
 }
 
 Job* AutoStitch::start(bool with_sync) {
@@ -62,9 +63,12 @@ Job* AutoStitch::start(bool with_sync) {
     });
   };
   const auto unplaced = std::make_shared<std::vector<int>>();
-  Job* job = jobs_.start(tr("Stitching"), [=, device = device_, project = start_](const Progress& progress) {
+  Job* job = jobs_.start(tr("Stitching"), [=, device = device_, project = start_,
+                                           running = RunningRig(document_)](const Progress& progress) {
     try {
-      std::ignore = run_automatic(device, *project, options, progress);
+      LiveRig* rig = running.get(progress);
+      std::ignore = rig != nullptr ? run_automatic_live(*rig, *project, options, progress)
+                                   : run_automatic(device, *project, options, progress);
     } catch (const CalibrationError& error) {
       *unplaced = error.cameras();
       throw;
@@ -113,7 +117,9 @@ void AutoStitch::follow_document() {
     return std::ranges::count(steps_, name, &Step::name) > 0;
   };
   const QString last = history.undo_name();
-  if (!last.isEmpty() && !is_ours(last) && last != Loader::adding_step()) untouched_ = false;
+  if (!last.isEmpty() && !is_ours(last) && last != Loader::adding_step() &&
+      last != LiveSession::fitting_step())
+    untouched_ = false;
   if (!running()) return;
   const Project& now = document_.project();
   const bool same = same_cameras(*start_, now) &&

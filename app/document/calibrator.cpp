@@ -24,12 +24,21 @@ Calibrator::Calibrator(Document& document, JobRunner& jobs, std::shared_ptr<Devi
 
 Job* Calibrator::calibrate() {
   return start(tr("Calibrating"), tr("Calibrate"),
-               [device = device_, request = request()](const Project& project, const Progress& progress) {
+               on_footage(document_, [device = device_, request = request()](const Project& project,
+                                                                             const Progress& progress) {
                  Calibration made = seamline::calibrate(device, project, request, progress);
                  if (made.report.searched)
                    made.project.horizon = find_level(device, made.project, {}, {progress.stop}).horizon;
                  return made;
-               });
+               }));
+}
+
+Job* Calibrator::recalibrate(int camera) {
+  return start(
+      tr("Recalibrating camera %1").arg(camera), tr("Recalibrate camera"),
+      on_footage(document_, [device = device_, camera](const Project& project, const Progress& progress) {
+        return recalibrate_camera(device, project, camera, progress);
+      }));
 }
 
 Job* Calibrator::fit() {
@@ -66,12 +75,12 @@ Job* Calibrator::start(const QString& title, const QString& step,
       throw;
     }
   };
-  Job* job =
-      start_analysis(document_, jobs_, title, step, noting_failure, this,
-                     [this, before = document_.snapshot()](const Calibration& made) {
-                       record(before, made.report);
-                       emit noted(tr("Calibrated: %1").arg(QString::fromStdString(summary_of(made.report))));
-                     });
+  Job* job = start_project_job(
+      document_, jobs_, title, step, noting_failure, this,
+      [this, before = document_.snapshot()](const Calibration& made) {
+        record(before, made.report);
+        emit noted(tr("Calibrated: %1").arg(QString::fromStdString(summary_of(made.report))));
+      });
   watch(*job, unplaced);
   return job;
 }

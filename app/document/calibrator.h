@@ -21,6 +21,8 @@ class Calibrator : public QObject {
 
   /// From the footage. A rig that is found afresh is levelled too, in the same undo step.
   Job* calibrate();
+  /// Finds where one camera points now, and leaves the others as they are.
+  Job* recalibrate(int camera);
   /// From the control points alone.
   Job* fit();
   /// Keeps the front.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/document/live_session.h"
 #include "app/document/paths.h"
 #include "compute/core/error.h"
 #include "compute/project/project_file.h"
@@ -14,7 +15,8 @@ std::int64_t stamp_of(const std::filesystem::path& file) {
   return missing ? 0 : time.time_since_epoch().count();
 }
 
-Document::Document(QObject* parent) : QObject(parent), saved_(history_.current()) {}
+Document::Document(QObject* parent)
+    : QObject(parent), saved_(history_.current()), live_(new LiveSession(*this)) {}
 
 void Document::reset(Project project, const Origin& origin) {
   history_ = History(std::move(project));

@@ -9,6 +9,8 @@
 
 namespace seamline {
 
+class LiveSession;
+
 /// Where a project came from.
 struct Origin {
   std::filesystem::path file;      ///< The .seamline file that Save writes; empty if it has none yet.
@@ -71,6 +73,9 @@ class Document : public QObject {
   /// For a snapshot of this project that was written to the file on another thread.
   void mark_saved(Snapshot saved, const std::filesystem::path& file);
 
+  /// The running cameras of a live project, and its show.
+  [[nodiscard]] LiveSession& live() const { return *live_; }
+
   /// The camera that the panels edit: always one that exists, or -1 when there is none.
   [[nodiscard]] int selected_camera() const { return selected_; }
   void select_camera(int camera);
@@ -106,6 +111,7 @@ class Document : public QObject {
   std::deque<std::function<void()>> waiting_;
   int selected_ = -1;
   Rational time_;
+  LiveSession* live_;
 };
 
 }  // namespace seamline

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "app/document/paths.h"
+#include "compute/core/address.h"
 #include "compute/core/limits.h"
 #include "compute/jobs/takes/cards.h"
 #include "compute/media/source_info.h"
@@ -58,16 +59,21 @@ QStringList project_wildcards() {
   return wildcards;
 }
 
+bool is_address(const QString& text) {
+  return Address::parse(text.toStdString()).has_value();
+}
+
 bool is_calibration_file(const QString& file) {
-  return QDir::match("*.preset *.json *.yaml *.yml", QFileInfo(file).fileName());
+  return !is_address(file) && QDir::match("*.preset *.json *.yaml *.yml", QFileInfo(file).fileName());
 }
 
 bool is_sound_file(const QString& file) {
-  return QDir::match("*.wav *.aif *.aiff *.flac *.m4a *.aac *.mp3 *.ogg *.opus", QFileInfo(file).fileName());
+  return !is_address(file) &&
+         QDir::match("*.wav *.aif *.aiff *.flac *.m4a *.aac *.mp3 *.ogg *.opus", QFileInfo(file).fileName());
 }
 
 bool is_undescribed(const Source& source) {
-  return !(source.format.pixels && source.format.size) && is_raw(source) &&
+  return !source.has_address() && !(source.format.pixels && source.format.size) && is_raw(source) &&
          QFileInfo::exists(to_text(source.files.front()));
 }
 
@@ -76,7 +82,7 @@ QString sequence_of(const QString& file) {
   static const QStringList pictures = picture_wildcards();
   const QFileInfo info(file);
   const QRegularExpressionMatch parts = last_number.match(info.fileName());
-  if (!parts.hasMatch() || !pictures.contains("*." + info.suffix().toLower())) return {};
+  if (!parts.hasMatch() || is_address(file) || !pictures.contains("*." + info.suffix().toLower())) return {};
   const auto name = [&](const QString& number) {
     return info.dir().filePath(parts.captured(1) + number + parts.captured(3));
   };

@@ -12,6 +12,8 @@ struct Source;
 [[nodiscard]] QStringList picture_wildcards();
 /// Of all that opens as a project, calibrations included.
 [[nodiscard]] QStringList project_wildcards();
+/// A network address, and so no file, whatever its ending.
+[[nodiscard]] bool is_address(const QString& text);
 /// By its name: a file that may describe lenses, but no footage.
 [[nodiscard]] bool is_calibration_file(const QString& file);
 [[nodiscard]] bool is_sound_file(const QString& file);

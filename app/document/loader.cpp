@@ -5,7 +5,10 @@
 
 #include "app/document/depth_edits.h"
 #include "app/document/footage_files.h"
+#include "app/document/live_edits.h"
+#include "app/document/live_session.h"
 #include "app/document/paths.h"
+#include "compute/core/secrets.h"
 #include "compute/demo/demo.h"
 #include "compute/jobs/footage_search.h"
 #include "compute/jobs/new_project.h"
@@ -13,6 +16,7 @@
 #include "compute/jobs/relink.h"
 #include "compute/jobs/sound.h"
 #include "compute/jobs/template.h"
+#include "compute/media/live/live_source.h"
 
 namespace seamline {
 
@@ -24,13 +28,17 @@ struct Loader::Loaded {
   Origin origin;
   bool is_demo = false;
   std::vector<std::string> skipped;
+  std::vector<Source> given;  ///< Those that the user named, and that no project did.
 };
 
 namespace {
 
 std::vector<fs::path> to_paths(const QStringList& files) {
   std::vector<fs::path> paths;
-  for (const QString& file : files) paths.push_back(to_path(QFileInfo(file).absoluteFilePath()));
+  for (const QString& file : files) {
+    const bool is_path = !is_address(file) && file != "-";
+    paths.push_back(to_path(is_path ? QFileInfo(file).absoluteFilePath() : file));
+  }
   return paths;
 }
 
@@ -40,8 +48,30 @@ QStringList to_lines(const std::vector<std::string>& notes) {
   return lines;
 }
 
+/// Pipes come last, because their format is for them alone.
+ImportedProject with_cameras(const std::optional<Project>& open, std::vector<fs::path> paths,
+                             const LiveChoices& live, const Progress& progress) {
+  ImportOptions options{.keep_undescribed_raw = true, .skip_bad_files = true};
+  options.as_live = live.as_live;
+  options.stop = progress.stop;
+  const auto pipes = std::ranges::stable_partition(
+      paths, [](const fs::path& path) { return live_kind_of(path.string()) != LiveKind::pipe; });
+  const std::span<const fs::path> others(paths.begin(), pipes.begin());
+  if (others.empty()) options.format = live.pipe_format;
+  const auto first = others.empty() ? std::span<const fs::path>(paths) : others;
+  ImportedProject made = open ? add_inputs(*open, first, options) : new_project(first, options);
+  if (first.size() == paths.size()) return made;
+
+  options.format = live.pipe_format;
+  ImportedProject grown = add_inputs(made.project, pipes, options);
+  grown.notes.insert(grown.notes.begin(), made.notes.begin(), made.notes.end());
+  grown.skipped.insert(grown.skipped.begin(), made.skipped.begin(), made.skipped.end());
+  return grown;
+}
+
 /// Footage becomes cameras, of `open` or else of a new project, and a sound file becomes the sound.
-ImportedProject with_files(const std::optional<Project>& open, std::vector<fs::path> paths) {
+ImportedProject with_files(const std::optional<Project>& open, std::vector<fs::path> paths,
+                           const LiveChoices& live, const Progress& progress) {
   const auto is_sound = [](const fs::path& path) { return is_sound_file(to_text(path)); };
   std::vector<fs::path> sounds;
   std::ranges::copy_if(paths, std::back_inserter(sounds), is_sound);
@@ -49,8 +79,7 @@ ImportedProject with_files(const std::optional<Project>& open, std::vector<fs::p
   if (!open && paths.empty() && !sounds.empty())
     throw Error("{} is only sound; add footage first", sounds[0].string());
 
-  const ImportOptions options{.keep_undescribed_raw = true, .skip_bad_files = true};
-  ImportedProject made = open ? add_inputs(*open, paths, options) : new_project(paths, options);
+  ImportedProject made = with_cameras(open, paths, live, progress);
   if (sounds.empty()) return made;
   const Sound before = made.project.sound;
   try {
@@ -88,32 +117,32 @@ Loader::Loader(Document& document, JobRunner& jobs, QObject* parent)
     : QObject(parent), document_(document), jobs_(jobs) {}
 
 bool Loader::is_project(const QString& file) {
-  return is_project_file(to_path(file));
+  return !is_address(file) && is_project_file(to_path(file));
 }
 
-void Loader::open(const QStringList& files) {
+void Loader::open(const QStringList& files, const LiveChoices& live) {
   QStringList others;
   QStringList calibrations;
   for (const QString& file : files) (is_calibration_file(file) ? calibrations : others) << file;
   if (others.isEmpty()) others.swap(calibrations);
   replace_document(
-      tr("Opening"), [paths = to_paths(others), beside = to_paths(calibrations)](const Progress&) -> Loaded {
-        const auto project = std::ranges::find_if(paths, is_project_file);
+      tr("Opening"),
+      [paths = to_paths(others), beside = to_paths(calibrations), live](const Progress& progress) -> Loaded {
+        const auto names_project = [](const fs::path& path) { return is_project(to_text(path)); };
+        const auto project = std::ranges::find_if(paths, names_project);
         if (project == paths.end()) {
-          ImportedProject made = with_files(std::nullopt, paths);
+          ImportedProject made = with_files(std::nullopt, paths, live, progress);
           use_calibration(made, beside);
-          return {std::move(made.project),
-                  std::move(made.notes),
-                  {.unsaved = true},
-                  false,
-                  std::move(made.skipped)};
+          return {made.project, std::move(made.notes),   {.unsaved = true},
+                  false,        std::move(made.skipped), made.project.sources};
         }
-        if (std::ranges::count_if(paths, is_project_file) > 1) {
+        if (std::ranges::count_if(paths, names_project) > 1) {
           throw Error("{} is one of several projects among these files; open one at a time",
                       project->string());
         }
         const std::int64_t stamp = stamp_of(*project);
         OpenedProject opened = open_with_footage(*project);
+        keep_secrets(opened.project);
         if (paths.size() + beside.size() > 1) {
           opened.notes.push_back(
               fmt::format("{} names its own footage, so the files that came with it were not added",
@@ -136,15 +165,17 @@ const Job* Loader::opening_files() const {
   return jobs_.running().contains(opening_files_) && !opening_files_->cancelling() ? opening_files_ : nullptr;
 }
 
-void Loader::open_demo(const QString& folder) {
+void Loader::open_demo(const QString& folder, bool as_live) {
   const fs::path file = to_path(folder) / demo::kProjectName;
   const QString title =
       QFileInfo::exists(to_text(file)) ? tr("Opening the demo") : tr("Filming the demo, just this once");
-  replace_document(title, [file](const Progress& progress) -> Loaded {
+  replace_document(title, [file, as_live](const Progress& progress) -> Loaded {
     if (!fs::exists(file) || !std::ranges::all_of(open_project(file).project.sources, is_present)) {
       demo::write(file.parent_path(), {.overwrite = true}, progress);
     }
-    return {.project = open_project(file).project, .origin = {.imported = file}, .is_demo = true};
+    Loaded loaded{.project = open_project(file).project, .origin = {.imported = file}, .is_demo = true};
+    play_as_live(loaded.project, as_live);
+    return loaded;
   });
 }
 
@@ -152,13 +183,15 @@ void Loader::stop_opening() {
   if (opening_) opening_->cancel();
 }
 
-void Loader::add(const QStringList& files) {
-  edit_document(
-      tr("Adding footage"), adding_step(),
-      [paths = to_paths(files)](const Project& project, const Progress&) {
-        ImportedProject made = with_files(project, paths);
-        return Loaded{std::move(made.project), std::move(made.notes), {}, false, std::move(made.skipped)};
-      });
+void Loader::add(const QStringList& files, const LiveChoices& live) {
+  edit_document(tr("Adding footage"), adding_step(),
+                [paths = to_paths(files), live](const Project& project, const Progress& progress) {
+                  ImportedProject made = with_files(project, paths, live, progress);
+                  std::vector<Source> given(made.project.sources.begin() + std::ssize(project.sources),
+                                            made.project.sources.end());
+                  return Loaded{std::move(made.project), std::move(made.notes), {}, false,
+                                std::move(made.skipped), std::move(given)};
+                });
 }
 
 void Loader::relink(int source, const QString& file) {
@@ -203,6 +236,7 @@ void Loader::replace_document(const QString& title, const std::function<Loaded(c
   opening_ = jobs_.start(title, load, this, [this](Loaded loaded) {
     document_.disconnect(opening_);  // its own change does not cancel it
     document_.reset(std::move(loaded.project), loaded.origin);
+    document_.live().allow(loaded.given);
     emit opened();
     if (loaded.is_demo) emit demo_opened();
     report(loaded);
@@ -220,6 +254,7 @@ void Loader::edit_document(const QString& title, const QString& step,
     // Start again, or an edit made in the meantime would be lost.
     if (document_.snapshot() != before) return edit_document(title, step, change);
     document_.end_gesture();
+    document_.live().allow(loaded.given);
     document_.edit(step, [&](Project& project) { project = std::move(loaded.project); });
     if (document_.snapshot() == before) emit nothing_changed();
     report(loaded);

@@ -8,6 +8,12 @@
 
 namespace seamline {
 
+/// What the names of live inputs do not say.
+struct LiveChoices {
+  bool as_live = false;        ///< Files are played as if live.
+  FormatOverride pipe_format;  ///< Of the raw frames in every pipe.
+};
+
 /// Brings projects and footage into the document. The reading is done by jobs, whose failure leaves the
 /// document as it was. Opening does not ask about unsaved work: the window does that first.
 class Loader : public QObject {
@@ -16,17 +22,18 @@ class Loader : public QObject {
  public:
   Loader(Document& document, JobRunner& jobs, QObject* parent = nullptr);
 
-  /// One project, or the footage for a new one. It supersedes any opening that is under way.
-  void open(const QStringList& files);
+  /// One project, or the footage for a new one. It supersedes any opening that is under way. Addresses,
+  /// devices and pipes among `files` are connected to, here and in add(); those that a project names are not.
+  void open(const QStringList& files, const LiveChoices& live = {});
   /// The same for a stereo pair, as open_stereo_pair().
   void open_pair(const QStringList& files);
   /// Writes the demo into `folder` unless it is there already, and opens it. Save never changes it.
-  void open_demo(const QString& folder);
+  void open_demo(const QString& folder, bool as_live = false);
   void stop_opening();
   /// The job that open() started; null once it has ended or been cancelled.
   [[nodiscard]] const Job* opening_files() const;
   /// Adds footage, or a sound file, to the open project, as one undo step.
-  void add(const QStringList& files);
+  void add(const QStringList& files, const LiveChoices& live = {});
   /// Points a source at another file. Other missing files that have moved the same way follow.
   void relink(int source, const QString& file);
   /// Looks for all the missing files in and below a folder, or around one of them.

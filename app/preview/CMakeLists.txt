@@ -5,7 +5,7 @@ set(tint tint/canvas.cpp tint/paint_pictures.cpp tint/seam_maps.cpp tint/shares.
 set_source_files_properties(${tint} PROPERTIES COMPILE_OPTIONS -O3)
 
 seamline_library(preview
-  SOURCES detail.cpp film_maker.cpp inspection.cpp live_seams.cpp picture_maker.cpp preview.cpp preview_worker.cpp
+  SOURCES detail.cpp film_maker.cpp inspection.cpp live_seams.cpp picture_maker.cpp preview.cpp preview_worker.cpp preview_worker_live.cpp
     seam_work.cpp sound_player.cpp stitch_line.cpp transport.cpp tint/tint_maker.cpp ${tint}
     depth/depth_pace.cpp depth/depth_preview.cpp
   PUBLIC seamline_document seamline_jobs Qt6::Core

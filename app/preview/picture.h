@@ -63,6 +63,7 @@ struct Picture {
   Inspection inspection;
   std::shared_ptr<const Tint> tint;  ///< Null for a plain picture.
   std::vector<Image> frames;         ///< That it was stitched from.
+  std::vector<float> health;         ///< Of live sources, as Stitcher::set_health() takes it.
 };
 
 /// Cubemaps that CUDA writes in place. It is called on the preview's thread.

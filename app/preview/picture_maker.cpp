@@ -90,8 +90,10 @@ bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCan
   const auto began = std::chrono::steady_clock::now();
   turn_window(picture);
   const ViewRequest& request = picture.request;
-  for (StitchLine* line : {&cube_line_, &window_line_})
+  for (StitchLine* line : {&cube_line_, &window_line_}) {
     line->composer().set_frame(request.reframed ? picture.project->reframe : picture.project->output);
+    line->stitcher().set_health(picture.health);
+  }
   const Inspection& inspection = picture.inspection;
   const bool inspects = needs_tint(inspection, *picture.project);
   if (!inspects) tint_maker_.reset();
@@ -103,6 +105,7 @@ bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCan
   Ingredients ingredients{sphere_of(picture.project), picture.time, alone ? inspection.camera : -1,
                           request.reframed && !project.overlays.empty()};
   for (const Image& frame : frames) ingredients.frames.emplace_back(frame.serial(), frame.format());
+  ingredients.health = picture.health;
   // Dragging a crop changes no source.
   if (sheet && !inspects && !tint_ && !picture.settled && request == last_request_ &&
       ingredients.frames == window_.frames) {
@@ -161,6 +164,10 @@ void PictureMaker::pre_roll(const Project& project, Rational time, std::span<con
     line->stitcher().remember(project, time, frames, {});
     line->stitcher().queue().wait();
   }
+}
+
+void PictureMaker::advance() {
+  for (StitchLine* line : {&cube_line_, &window_line_}) line->stitcher().advance();
 }
 
 Image PictureMaker::thumbnail(const Image& frame) {

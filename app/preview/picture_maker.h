@@ -20,6 +20,9 @@ class PictureMaker {
   /// Shows the stitchers, in order, the frames before a settled picture, so that it equals the export.
   void pre_roll(const Project& project, Rational time, std::span<const Image> frames, bool first);
 
+  /// The next picture is a new live frame, though its time is the same.
+  void advance();
+
   [[nodiscard]] Image thumbnail(const Image& frame);
 
  private:
@@ -29,6 +32,7 @@ class PictureMaker {
     int alone = -1;                                             ///< The camera, if only one is shown.
     bool reframed = false;                                      ///< Which moves the captions.
     std::vector<std::pair<std::uint64_t, ImageFormat>> frames;  ///< By their serials.
+    std::vector<float> health;
     bool operator==(const Ingredients&) const = default;
   };
 

@@ -5,6 +5,7 @@
 
 #include "app/preview/preview_worker.h"
 #include "app/preview/sound_player.h"
+#include "compute/media/live/live_source.h"
 
 namespace seamline {
 namespace {
@@ -39,19 +40,20 @@ struct Preview::State {
 
   void submit() {
     worker.submit(orders);
+    if (self.is_live()) return sound.monitor(listening ? rig : nullptr, orders.project->live.buffer_seconds);
     sound.follow(muted ? nullptr : orders.project, orders.transport);
   }
 
   /// Starts the clock afresh from a frame.
   void go(std::int64_t to, double speed) {
     Transport& transport = orders.transport;
-    const bool still = timeline_known && transport.timeline.frame_count <= 1;
+    const bool still = self.is_live() || (timeline_known && transport.timeline.frame_count <= 1);
     const double speed_before = std::exchange(transport.speed, still ? 0 : speed);
     transport.start_frame = to;
     transport.start = rate_since = Clock::now();
     pictures_since = 0;
     submit();
-    if (transport.speed == 0) set_performance(0, interop);
+    if (transport.speed == 0) restart_rate();
     set_frame(transport.frame_after(0));
     if (transport.speed != speed_before) emit self.transport_changed();
   }
@@ -64,6 +66,25 @@ struct Preview::State {
     if (rate == frames_per_second && in_place == interop) return;
     frames_per_second = rate;
     interop = in_place;
+    emit self.performance_changed();
+  }
+
+  void restart_rate() {
+    rate_since = Clock::now();
+    live_pictures = worker.live_pictures();
+    live_drops = worker.live_drops();
+    if (std::exchange(dropping, false)) emit self.performance_changed();
+    set_performance(0, interop);
+  }
+
+  void follow_live_rate() {
+    const auto now = Clock::now();
+    if (!self.is_live() || !rig || orders.held || now - rate_since < kRateInterval) return;
+    const std::chrono::duration<double> interval = now - std::exchange(rate_since, now);
+    const std::int64_t before = std::exchange(live_pictures, worker.live_pictures());
+    const std::int64_t drops_before = std::exchange(live_drops, worker.live_drops());
+    dropping = live_drops > drops_before;
+    frames_per_second = static_cast<double>(live_pictures - before) / interval.count();
     emit self.performance_changed();
   }
 
@@ -110,6 +131,7 @@ struct Preview::State {
       sources[i].frame = thumbnails[i].frame;
       sources[i].thumbnail = thumbnails[i].picture;
     }
+    follow_live_rate();
     take_states();
   }
 
@@ -131,7 +153,8 @@ struct Preview::State {
   void note(const std::string& text) { emit self.noted(QString::fromStdString(text)); }
 
   [[nodiscard]] std::string find_problem() const {
-    if (!failure.empty() || !orders.project) return failure;
+    // A live camera that fails is no problem of the picture's, which goes on without it.
+    if (!failure.empty() || !orders.project || self.is_live()) return failure;
     std::vector<std::string> errors;
     for (std::size_t i = 0; i < std::min(sources.size(), orders.project->sources.size()); ++i) {
       const std::string& error = sources[i].state.error;
@@ -155,6 +178,10 @@ struct Preview::State {
   bool live = false;  ///< As last announced.
   std::int64_t frame = 0;
   bool muted = false;
+  std::shared_ptr<const LiveRig> rig;
+  bool listening = false;
+  bool dropping = false;
+  std::int64_t live_pictures = 0, live_drops = 0;  ///< The worker's, at rate_since.
   std::vector<SourcePreview> sources;
   std::vector<Image> shown_frames;
   std::string failure;  ///< Of the last pass.
@@ -176,7 +203,10 @@ void Preview::set_project(std::shared_ptr<const Project> project) {
   if (project == state_->orders.project) return;
   state_->orders.project = std::move(project);
   state_->submit();
-  if (std::exchange(state_->live, is_live()) != is_live()) emit live_changed();
+  if (std::exchange(state_->live, is_live()) != is_live()) {
+    state_->go(0, 0);
+    emit live_changed();
+  }
   emit project_changed();
   state_->review_problem();
 }
@@ -208,8 +238,34 @@ const std::shared_ptr<Device>& Preview::device() const {
 }
 
 bool Preview::is_live() const {
-  return project() && std::ranges::any_of(project()->sources,
-                                          [](const Source& source) { return source.live.has_value(); });
+  return project() && seamline::is_live(*project());
+}
+
+void Preview::set_rig(std::shared_ptr<const LiveRig> rig) {
+  state_->rig = rig;
+  state_->worker.set_rig(std::move(rig));
+  ++state_->orders.rigs;
+  state_->submit();
+  if (is_live()) state_->restart_rate();
+}
+
+void Preview::set_held(bool held) {
+  state_->orders.held = held;
+  state_->submit();
+  if (is_live()) state_->restart_rate();
+}
+
+void Preview::set_listening(bool listening) {
+  state_->listening = listening;
+  state_->submit();
+}
+
+std::int64_t Preview::dropped_frames() const {
+  return state_->worker.live_drops();
+}
+
+bool Preview::is_dropping() const {
+  return state_->dropping;
 }
 
 const Timeline& Preview::timeline() const {

@@ -12,7 +12,10 @@
 
 namespace seamline {
 
-/// The pictures are those of the frame at which the preview last rested, and empty until then.
+class LiveRig;
+
+/// The pictures are those of the frame at which the preview last rested, and empty until then. A live
+/// source's are renewed twice a second.
 struct SourcePreview {
   SourceState state;
   Image frame;      ///< As decoded, where the device's kernels can read it.
@@ -39,6 +42,15 @@ class Preview : public QObject {
   /// True while the project has a live source. Its time then stays at 0 and nothing plays or seeks, but once
   /// it is connected, pictures keep coming at the cameras' rate.
   [[nodiscard]] bool is_live() const;
+  /// The running cameras of a live project, or null. The caller keeps them following the project.
+  void set_rig(std::shared_ptr<const LiveRig> rig);
+  /// Keeps the live picture as it is, and refines it.
+  void set_held(bool held);
+  /// Plays the live sound. Off at first.
+  void set_listening(bool listening);
+  /// Live pictures that there was no time to show: in all, and whether the last second had any.
+  [[nodiscard]] std::int64_t dropped_frames() const;
+  [[nodiscard]] bool is_dropping() const;
 
   /// One frame long until the sources are open.
   [[nodiscard]] const Timeline& timeline() const;
@@ -74,7 +86,7 @@ class Preview : public QObject {
   [[nodiscard]] const std::vector<SourcePreview>& sources() const;
   /// Why the picture is missing or incomplete, as one line; empty if all is well.
   [[nodiscard]] const QString& problem() const;
-  /// Pictures delivered over the last second of playing; 0 when paused.
+  /// Pictures delivered over the last second of playing or of being live; 0 when paused.
   [[nodiscard]] double frames_per_second() const;
   /// True if CUDA writes the cubemap in place, and false if pictures are uploaded.
   [[nodiscard]] bool uses_interop() const;
@@ -101,7 +113,7 @@ class Preview : public QObject {
   void transport_changed();
   void sources_changed();
   void problem_changed();
-  /// frames_per_second() or uses_interop(); once a second while playing.
+  /// frames_per_second(), is_dropping() or uses_interop(); once a second while playing.
   void performance_changed();
   /// Something that passes, such as a damaged frame or sound that cannot be read.
   void noted(const QString& text);

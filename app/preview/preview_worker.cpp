@@ -6,6 +6,7 @@
 
 #include "compute/core/error.h"
 #include "compute/jobs/pre_roll.h"
+#include "compute/media/live/live_source.h"
 
 namespace seamline {
 namespace {
@@ -16,6 +17,7 @@ constexpr std::chrono::milliseconds kRestBeforeRefining{200};
 constexpr std::chrono::milliseconds kSeekPatience{40};
 /// Of a picture behind its sound; less than people notice.
 constexpr std::chrono::milliseconds kToleratedLag{30};
+constexpr std::chrono::seconds kRestAfterFailure{1};
 constexpr double kEditBudgetSeconds = 0.03;
 
 bool same_files(const std::shared_ptr<const Project>& a, const std::shared_ptr<const Project>& b) {
@@ -57,6 +59,7 @@ void PreviewWorker::run(const std::stop_token& stop) {
   while (true) {
     std::unique_lock lock(mutex_);
     if (next == Next::settle) changed_.wait_for(lock, stop, kRestBeforeRefining, [&] { return fresh_; });
+    if (next == Next::tick) changed_.wait_until(lock, stop, next_due_, [&] { return fresh_; });
     // While playing, the next picture overlaps the showing of the last. An edit would only grow stale.
     if (next == Next::wait || next == Next::settle) {
       changed_.wait(lock, stop, [&] { return !picture_out_ && (fresh_ || next == Next::settle); });
@@ -64,18 +67,27 @@ void PreviewWorker::run(const std::stop_token& stop) {
     if (stop.stop_requested()) return;
     const bool settled = !std::exchange(fresh_, false) && next == Next::settle;
     const Orders orders = orders_;
+    const std::shared_ptr<const LiveRig> rig = rig_;
+    const bool live = orders.project && is_live(*orders.project);
     std::stop_source pass = pass_ = {};
     lock.unlock();
 
     const std::stop_callback on_stop(stop, [&] { pass.request_stop(); });
     next = Next::wait;
     try {
-      if (orders.project) next = draw(orders, settled, pass.get_token());
+      if (live) {
+        next = draw_live(orders, rig.get(), settled, pass.get_token());
+      } else if (orders.project) {
+        next = draw(orders, settled, pass.get_token());
+      }
     } catch (const Cancelled&) {
       maker_.forget();
     } catch (const std::exception& error) {
       maker_.forget();
       reports_.failure(orders, error.what());
+      // The cameras' next pictures may be better.
+      if (live) next = Next::tick;
+      next_due_ = Clock::now() + kRestAfterFailure;
     }
   }
 }

@@ -8,14 +8,15 @@
 #include <cmath>
 
 #include "compute/jobs/sound.h"
+#include "compute/live/live_rig.h"
 
 namespace seamline {
 namespace {
 
 /// About where people start to see that lips and voice disagree.
 constexpr double kMostDriftSeconds = 0.045;
-constexpr int kSampleRate = 48000;
-constexpr int kChannels = 2;
+constexpr int kSampleRate = kLiveSampleRate;
+constexpr int kChannels = kLiveChannels;
 constexpr std::chrono::microseconds kBuffered{120'000};
 constexpr std::chrono::milliseconds kTopUpInterval{15};
 
@@ -36,6 +37,13 @@ void SoundFollower::fill(const Transport& transport, Transport::Clock::time_poin
   *next_seconds_ += static_cast<double>(samples.size()) / reader_.channels() / reader_.sample_rate();
 }
 
+void SoundMonitor::fill(const LiveRig& rig, Rational due, std::span<float> samples) {
+  if (!next_ || std::abs((*next_ - due).to_double()) > kMostDriftSeconds)
+    next_ = Rational((due * kSampleRate).round(), kSampleRate);
+  rig.read_sound(*next_, samples);
+  next_ = *next_ + Rational(std::ssize(samples) / kChannels, kSampleRate);
+}
+
 class SoundPlayer::Speaker : public QObject {
  public:
   explicit Speaker(std::function<void(const std::string&)> on_note) : on_note_(std::move(on_note)) {
@@ -47,7 +55,7 @@ class SoundPlayer::Speaker : public QObject {
 
   /// Silent without a project.
   void follow(const std::shared_ptr<const Project>& project, const Transport& transport) {
-    if (!project || transport != transport_) silence();
+    if (std::exchange(rig_, nullptr) || !project || transport != transport_) silence();
     transport_ = transport;
     if (!project) return;
     guarded([&] {
@@ -58,6 +66,13 @@ class SoundPlayer::Speaker : public QObject {
       }
       if (follower_ && !timer_->isActive()) start();
     });
+  }
+
+  void monitor(const std::shared_ptr<const LiveRig>& rig, double buffer_seconds) {
+    // Sound that is queued here must have arrived already, so with a small buffer it lags a little.
+    lag_seconds_ = std::max(std::chrono::duration<double>(kBuffered).count() - buffer_seconds / 2, 0.0);
+    if (std::exchange(rig_, rig) != rig || !rig) silence();
+    if (rig && !timer_->isActive()) guarded([&] { start(); });
   }
 
  private:
@@ -94,7 +109,14 @@ class SoundPlayer::Speaker : public QObject {
     if (samples_.empty()) return;
     const std::chrono::microseconds ahead(
         format_.durationForBytes(static_cast<qint32>(sink_->bufferSize()) - room));
-    follower_->fill(transport_, Transport::Clock::now() + ahead, samples_);
+    if (rig_) {
+      monitor_.fill(
+          *rig_,
+          rig_->now() + Rational::from_seconds(std::chrono::duration<double>(ahead).count() - lag_seconds_),
+          samples_);
+    } else {
+      follower_->fill(transport_, Transport::Clock::now() + ahead, samples_);
+    }
     stream_->write(reinterpret_cast<const char*>(samples_.data()),
                    std::ssize(std::as_bytes(std::span(samples_))));
   }
@@ -107,6 +129,9 @@ class SoundPlayer::Speaker : public QObject {
   std::shared_ptr<const Project> project_;
   Transport transport_;
   std::optional<SoundFollower> follower_;
+  std::shared_ptr<const LiveRig> rig_;
+  SoundMonitor monitor_;
+  double lag_seconds_ = 0;
   std::vector<float> samples_;
 };
 
@@ -117,17 +142,25 @@ SoundPlayer::~SoundPlayer() {
   thread_.wait();
 }
 
-void SoundPlayer::follow(const std::shared_ptr<const Project>& project, const Transport& transport) {
-  const auto audible = transport.speed == 1 && transport.timeline.frame_count > 1 ? project : nullptr;
-  if (speaker_ == nullptr) {
-    if (!audible) return;
+SoundPlayer::Speaker* SoundPlayer::speaker(bool audible) {
+  if (speaker_ == nullptr && audible) {
     speaker_ = new Speaker(on_note_);
     speaker_->moveToThread(&thread_);
     QObject::connect(&thread_, &QThread::finished, speaker_, &QObject::deleteLater);
     thread_.start();
   }
-  QMetaObject::invokeMethod(
-      speaker_, [speaker = speaker_, audible, transport] { speaker->follow(audible, transport); });
+  return speaker_;
+}
+
+void SoundPlayer::follow(const std::shared_ptr<const Project>& project, const Transport& transport) {
+  const auto audible = transport.speed == 1 && transport.timeline.frame_count > 1 ? project : nullptr;
+  if (Speaker* target = speaker(audible != nullptr))
+    QMetaObject::invokeMethod(target, [=] { target->follow(audible, transport); });
+}
+
+void SoundPlayer::monitor(const std::shared_ptr<const LiveRig>& rig, double buffer_seconds) {
+  if (Speaker* target = speaker(rig != nullptr))
+    QMetaObject::invokeMethod(target, [=] { target->monitor(rig, buffer_seconds); });
 }
 
 }  // namespace seamline

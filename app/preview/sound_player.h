@@ -11,6 +11,8 @@
 
 namespace seamline {
 
+class LiveRig;
+
 /// A source's sound, kept in step with a transport.
 class SoundFollower {
  public:
@@ -26,6 +28,16 @@ class SoundFollower {
   std::optional<double> next_seconds_;
 };
 
+/// Reads a live rig's sound for a loudspeaker, whose clock is not the rig's.
+class SoundMonitor {
+ public:
+  /// As SoundFollower::fill(), for what should be heard from the rig's instant `due` on.
+  void fill(const LiveRig& rig, Rational due, std::span<float> samples);
+
+ private:
+  std::optional<Rational> next_;
+};
+
 /// Plays a project's sound on the default output, or nothing where there is none. All the work, finding the
 /// output included, is on a thread that starts with the first sound. GUI thread only.
 class SoundPlayer {
@@ -38,9 +50,14 @@ class SoundPlayer {
 
   /// Silent without a project, or unless the speed is 1.
   void follow(const std::shared_ptr<const Project>& project, const Transport& transport);
+  /// Plays a live rig's sound in its place. Silent without one.
+  void monitor(const std::shared_ptr<const LiveRig>& rig, double buffer_seconds);
 
  private:
   class Speaker;
+  /// Null until the first sound.
+  Speaker* speaker(bool audible);
+
   std::function<void(const std::string&)> on_note_;
   QThread thread_;
   Speaker* speaker_ = nullptr;  ///< Lives on the thread, which deletes it.

@@ -13,13 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_grainy_clip(const fs::path& path, const Image& picture) {
+void write_grainy_clip(const fs::path& path, const Image& picture, Codec codec) {
   constexpr int kGrain = 4;  // Codes, each way.
   constexpr int kGrainSide = 4;
   const auto cpu = Device::open(DeviceChoice::cpu);
   const auto writer = Writer::open(cpu, {.path = path,
                                          .size = picture.size(),
-                                         .settings = {.codec = Codec::hevc},
+                                         .settings = {.codec = codec},
                                          .footage = picture.format(),
                                          .fastest = true});
   std::minstd_rand random(1);
@@ -42,16 +42,19 @@ void write_grainy_clip(const fs::path& path, const Image& picture) {
 
 }  // namespace
 
-Project film_hevc_rig(const fs::path& folder, int frames) {
-  Project project = test::benchmark_rig(1);
+Project film_rig(const fs::path& folder, int frames, Codec codec, int shrink) {
+  Project project = test::benchmark_rig(1, shrink);
   for (int i = 0; Source & source : project.sources)
     source.files = {folder / ("camera-" + std::to_string(i++) + ".mp4")};
   std::vector<std::future<void>> filming;
   for (int camera = 0; camera < std::ssize(project.cameras); ++camera) {
-    filming.push_back(std::async(std::launch::async, [&project, camera, frames] {
+    filming.push_back(std::async(std::launch::async, [=, &project] {
       const fs::path& file = project.sources[camera].files.front();
       const fs::path clip = fs::path(file).replace_extension("clip.mp4");
-      write_grainy_clip(clip, test::film(project, camera, test::waves(kHevcCycles), PixelFormat::yuv420p));
+      write_grainy_clip(clip,
+                        test::film(project, camera, test::waves(kHevcCycles / static_cast<float>(shrink)),
+                                   PixelFormat::yuv420p),
+                        codec);
       repeat_video(clip, file, frames / kHevcClipFrames);
     }));
   }

@@ -3,21 +3,16 @@
 #include <QMouseEvent>
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
-#include <QTimer>
-#include <glm/glm.hpp>
 
 #include "app/document/document.h"
 #include "compute/demo/demo.h"
 #include "compute/project/project_file.h"
-#include "render/view_camera.h"
-#include "tests/bench/bench.h"
 #include "tests/bench/hevc_rig.h"
-#include "tests/render/views.h"
+#include "tests/bench/studio_session.h"
 #include "tests/support/scratch.h"
 #include "ui/depth_panel/depth_canvas.h"
 #include "ui/depth_panel/depth_view.h"
 #include "ui/viewport/viewport.h"
-#include "ui/widgets/theme.h"
 #include "ui/widgets/value_slider.h"
 #include "ui/window/editor.h"
 #include "ui/window/main_window.h"
@@ -26,21 +21,6 @@ namespace seamline::bench {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// Runs the event loop, without spinning, until `done` holds.
-void wait_until(const std::function<bool()>& done, const std::string& what) {
-  QTimer patience;
-  patience.setSingleShot(true);
-  patience.start(60s);
-  while (!done() && patience.isActive()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-  require(done(), what + " never came");
-}
-
-void wait(std::chrono::milliseconds time) {
-  QEventLoop loop;
-  QTimer::singleShot(time, &loop, &QEventLoop::quit);
-  loop.exec();
-}
 
 class Studio {
  public:
@@ -175,37 +155,6 @@ class Studio {
   MainWindow window_;
 };
 
-void check_view(Studio& studio, const test::Scene& scene, double least_db) {
-  const QImage image = studio.settle();
-  const double psnr_db = test::difference(image, [&](int x, int y) {
-                           const glm::dvec2 point = (glm::dvec2(x, y) + 0.5) / image.devicePixelRatio();
-                           return std::optional(scene(normalize(*studio.viewport().view().ray_at(point))));
-                         }).psnr_db;
-  require(psnr_db > least_db, fmt::format("the view is {:.1f} dB from its scene", psnr_db));
-}
-
-/// The application, with settings of its own.
-class Session {
- public:
-  explicit Session(const std::filesystem::path& home) {
-    qputenv("XDG_CONFIG_HOME", home.c_str());
-    qputenv("XDG_DATA_HOME", home.c_str());
-    Viewport::prepare_application();
-    // The rate must not be the screen's.
-    QSurfaceFormat format = QSurfaceFormat::defaultFormat();
-    format.setSwapInterval(0);
-    QSurfaceFormat::setDefaultFormat(format);
-    application_.emplace(argument_count_, arguments_.data());
-    theme::apply();
-  }
-
- private:
-  std::string name_ = "seamline-bench";
-  int argument_count_ = 1;
-  std::array<char*, 2> arguments_{name_.data(), nullptr};
-  std::optional<QApplication> application_;
-};
-
 void report_depth(const Device& device, const std::filesystem::path& demo_folder) {
   for (const auto& [name, pair] : {std::pair("The demo's 360° depth", std::optional<CameraPair>()),
                                    std::pair("The demo's depth of a pair", std::optional(CameraPair()))}) {
@@ -249,14 +198,14 @@ void run_on_gpu(const Device& device) {
   save_project(project, folder / "r1.seamline");
   const Session session(folder.path());
   Studio studio(device, folder / "r1.seamline");
-  check_view(studio, test::waves(kHevcCycles), 33);
+  check_view(studio.settle(), studio.viewport(), test::waves(kHevcCycles), 33);
   require(studio.preview().uses_interop(), "OpenGL does not run on the CUDA device");
   if (const std::string name = "R1, a slider moved"; wanted(name)) {
     report({name, studio.edit_ms(), "ms", at_most(8), studio.view_size()});
   }
   if (const std::string name = "R1 from HEVC, playing"; wanted(name)) {
     const double rate = studio.play_rate();
-    check_view(studio, test::waves(kHevcCycles), 33);
+    check_view(studio.settle(), studio.viewport(), test::waves(kHevcCycles), 33);
     report({name, rate, "frames/s", at_least(60), fmt::format("of {}", kRate)});
   }
   if (const std::string name = "R1 from HEVC, scrubbing"; wanted(name))
@@ -265,9 +214,7 @@ void run_on_gpu(const Device& device) {
 }
 
 void run(const std::shared_ptr<Device>& device) {
-  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
-    return fmt::print("  skipped: there is no display; try xvfb-run -s '-screen 0 1600x1000x24'\n");
-  }
+  if (!has_display()) return;
   device->is_cuda() ? run_on_gpu(*device) : run_on_cpu(*device);
 }
 

@@ -29,6 +29,10 @@ struct Rows {
     panel.show_when(widget, [*this](const Project& project) { return scope.is_bare(project); });
   }
 
+  void show_with_layout(QWidget* widget) const {
+    panel.show_when(widget, [*this](const Project& project) { return scope.has_layout(project); });
+  }
+
   /// A fact about a file that is open and not raw.
   void add_fact(const QString& label,
                 const std::function<QString(const SourceState&, const SourceInfo&)>& text) const {
@@ -48,7 +52,9 @@ struct Rows {
       return QString::fromStdString(info.codec + " · " + info.container);
     });
     add_fact(tr("Picture"), [](const SourceState&, const SourceInfo& info) {
-      QString text = size_text(info.format.size) + " · " + frames_text(info.frame_count());
+      const bool endless = info.duration_seconds == 0;
+      QString text = size_text(info.format.size) + " · " +
+                     (endless ? tr("%1 fps").arg(rate_text(info.rate)) : frames_text(info.frame_count()));
       if (info.rotation_degrees != 0) text += tr(" · tagged as turned %1°").arg(info.rotation_degrees);
       return text;
     });
@@ -98,7 +104,7 @@ struct Rows {
           });
         });
     panel.on_refresh([=, *this](const Project& project) {
-      const bool bare = scope.is_bare(project);
+      const bool bare = scope.has_layout(project);
       const std::optional<SourceInfo>& info = scope.seen(project).state.info;
       box->setItemText(0, bare   ? tr("Choose…")
                           : info ? tr("Auto (%1)").arg(QString::fromStdString(info->stored_pixels))
@@ -157,7 +163,7 @@ struct Rows {
     };
     QWidget* size = side_by_side({side_field(tr("Width"), &Size::width), theme::label("×", "dim"),
                                   side_field(tr("Height"), &Size::height)});
-    show_if_bare(section->add_row(tr("Size"), size, tr("In pixels. A wrong width slants the picture.")));
+    show_with_layout(section->add_row(tr("Size"), size, tr("In pixels. A wrong width slants the picture.")));
     QWidget* stride = number_field(
         tr("Stride"), tr("No padding"), tr(" bytes"), 16.0 * kMaxImageSide,
         [](const FormatOverride& format) { return format.stride_bytes; },
@@ -206,7 +212,9 @@ struct Rows {
     panel.on_refresh([*this, box, row](const Project& project) {
       const std::optional<SourceInfo>& info = scope.seen(project).state.info;
       const std::optional<Rational> rate = scope.format(project).rate;
-      row->setVisible(rate || !info || info->kind != SourceKind::still);
+      // A live camera sets its own pace.
+      const bool paced = scope.source(project).has_address() && !scope.has_layout(project);
+      row->setVisible(!paced && (rate || !info || info->kind != SourceKind::still));
       if (box->lineEdit()->isModified()) return;
       box->setItemText(0, tr("Auto (%1)").arg(rate_text(info ? info->detected_rate : kDefaultRate)));
       box->setCurrentIndex(rate ? box->findText(rate_text(*rate)) : 0);

@@ -24,6 +24,7 @@ FormatPanel::FormatPanel(Document& document, const Preview& preview, JobRunner& 
     if (scope_.is_bare(project)) guesses_->show_source(scope_.source(project));
   });
   add_head();
+  add_live_section(*this, scope_, jobs, [this](int source) { emit address_change_requested(source); });
   add_file_section(*this, scope_, guesses_, jobs);
   add_sensor_section(*this, scope_, jobs);
   add_signal_section(*this, scope_);

@@ -20,6 +20,7 @@ class FormatPanel : public Panel {
  signals:
   /// A raw file has come without a description, and is selected.
   void needed();
+  void address_change_requested(int source);
 
  private:
   void add_head();

@@ -23,6 +23,11 @@ class FormatScope {
   [[nodiscard]] bool is_bare(const Project& project) const;
   [[nodiscard]] bool is_bare(const Project& project, int source) const;
 
+  /// Whether the user must say what its frames are: a raw file or a pipe.
+  [[nodiscard]] bool has_layout(const Project& project) const;
+
+  /// The selected source, or all of them.
+  [[nodiscard]] std::vector<int> reached(const Project& project) const;
   /// For what any input can be told, such as its matrix.
   void change(Project& project, const Change& edit) const;
   /// For what depends on how the bytes are laid out. It reaches other raw files from a raw file, and other

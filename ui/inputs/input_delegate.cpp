@@ -78,8 +78,14 @@ void InputDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
   };
   write({QPoint(badge.right() + 7, badge.top()), QPoint(eye_rect(option.rect).left(), badge.bottom())},
         row.name, option.font, theme::kText);
-  write({QPoint(badge.left(), badge.bottom() + 5), QPoint(area.right() - 4, badge.bottom() + 21)}, row.detail,
-        small, row.failed ? theme::kError : theme::kDim);
+  QRect detail(QPoint(badge.left(), badge.bottom() + 5), QPoint(area.right() - 4, badge.bottom() + 21));
+  if (row.lamp.isValid()) {
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(row.lamp);
+    painter->drawEllipse(QPointF(detail.left() + 4, detail.center().y() + 0.5), 3.5, 3.5);
+    detail.setLeft(detail.left() + 13);
+  }
+  write(detail, row.detail, small, row.failed || row.lamp == theme::kError ? theme::kError : theme::kDim);
   painter->restore();
 }
 

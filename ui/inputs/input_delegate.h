@@ -12,6 +12,7 @@ struct InputRow {
   QString detail;
   bool failed = false;
   bool enabled = true;
+  QColor lamp;  ///< Of a live source's state; invalid for a file.
   QImage thumbnail;
   QRectF part{0, 0, 1, 1};  ///< Of the thumbnail that the camera uses, as fractions.
   bool operator==(const InputRow&) const = default;

@@ -9,11 +9,13 @@
 
 #include "app/document/document.h"
 #include "app/document/footage_files.h"
+#include "app/document/live_session.h"
 #include "app/document/paths.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
 #include "compute/jobs/rig.h"
 #include "ui/inputs/input_delegate.h"
+#include "ui/live_panel/live_text.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/host_picture.h"
 #include "ui/widgets/section.h"
@@ -74,6 +76,17 @@ InputRow row_of(const Source& source, const Camera& camera, const SourcePreview&
   return row;
 }
 
+void make_live(InputRow& row, const Document& document, int index) {
+  const Source& source = document.project().sources[index];
+  const InputCondition condition = condition_of(document, index);
+  const std::optional<SourceInfo>& info = document.live().input(index).info;
+  if (source.has_address()) row.name = input_name(source).section("://", -1);
+  row.detail = condition == InputCondition::live && info ? state_text(source, {.info = info})
+                                                         : condition_text(condition);
+  row.lamp = condition_colour(condition);
+  row.failed = false;
+}
+
 }  // namespace
 
 InputList::InputList(Document& document, Preview& preview, QMenu& menu, QWidget* parent)
@@ -104,6 +117,7 @@ InputList::InputList(Document& document, Preview& preview, QMenu& menu, QWidget*
   connect(&document_, &Document::changed, this, &InputList::refresh);
   connect(&document_, &Document::selection_changed, this, &InputList::refresh);
   connect(&preview_, &Preview::sources_changed, this, &InputList::refresh);
+  connect(&document_.live(), &LiveSession::polled, this, &InputList::refresh);
   refresh();
 }
 
@@ -119,7 +133,12 @@ void InputList::add_commands(QMenu& menu) {
       add_command(menu, this, {tr("&Enabled"), Qt::Key_D}, [this] { toggle(document_.selected_camera()); });
   enable_->setCheckable(true);
   relink_ = add_command(menu, this, {tr("Re&link…")}, [this] {
-    emit relink_requested(document_.project().cameras.at(document_.selected_camera()).source);
+    const int source = document_.project().cameras.at(document_.selected_camera()).source;
+    if (document_.project().sources[source].has_address()) {
+      emit address_change_requested(source);
+    } else {
+      emit relink_requested(source);
+    }
   });
   remove_ = add_command(
       menu, this, {tr("&Remove"), QKeySequence::Delete, "remove", tr("Remove the selected camera")}, [this] {
@@ -134,8 +153,6 @@ QWidget* InputList::make_details() {
   QLabel* error = theme::paragraph({}, "error");
   auto* relink = new QPushButton(tr("Relink…"));
   theme::set_role(relink, "primary");
-  relink->setToolTip(theme::tooltip(
-      tr("Choose the file that this camera shows. Other missing files that have moved with it follow.")));
   connect(relink, &QPushButton::clicked, relink_, &QAction::trigger);
   auto* offset = new ValueSlider(
       {tr("Time offset"),
@@ -158,8 +175,14 @@ QWidget* InputList::make_details() {
     const Camera& camera = document_.project().cameras[document_.selected_camera()];
     const SourceState& state = source_of(preview_, camera).state;
     const Source& source = document_.project().sources[camera.source];
-    const bool broken = has_failed(state) && !is_undescribed(source);
-    const bool moves = state.info && state.info->kind != SourceKind::still;
+    const bool broken = has_failed(state) && !is_undescribed(source) && document_.live().is_allowed(source);
+    // The Live panel has a live camera's delay.
+    const bool moves = state.info && state.info->kind != SourceKind::still && !preview_.is_live();
+    relink->setText(source.has_address() ? tr("Change the address…") : tr("Relink…"));
+    relink->setToolTip(theme::tooltip(source.has_address()
+                                          ? tr("Or its password. The calibration and the masks stay.")
+                                          : tr("Choose the file that this camera shows. Other missing files "
+                                               "that have moved with it follow.")));
     error->setText(QString::fromStdString(state.error));
     error->setVisible(broken);
     relink->setVisible(broken);
@@ -191,15 +214,19 @@ void InputList::refresh() {
     const Source& source = project.sources[camera.source];
     const SourcePreview& seen = source_of(preview_, camera);
     QListWidgetItem* item = list_->item(static_cast<int>(rows.size()));
-    const InputRow& row = rows.emplace_back(row_of(source, camera, seen));
+    InputRow& row = rows.emplace_back(row_of(source, camera, seen));
+    if (source.live) make_live(row, document_, camera.source);
     item->setText(row.name + ", " + row.detail);  // for screen readers
-    item->setToolTip(theme::tooltip(long_text(source, seen.state)));
+    item->setToolTip(theme::tooltip(source.live ? input_details(document_, camera.source)
+                                                : long_text(source, seen.state)));
   }
   if (delegate_->set_rows(rows)) list_->viewport()->update();
 
   const int selected = document_.selected_camera();
   if (list_->currentRow() != selected) list_->setCurrentRow(selected);
   for (QAction* action : list_->actions()) action->setEnabled(selected >= 0);
+  const bool has_address = selected >= 0 && project.sources[project.cameras[selected].source].has_address();
+  relink_->setText(has_address ? tr("Change &Address…") : tr("Re&link…"));
   enable_->setChecked(selected >= 0 && project.cameras[selected].enabled);
 }
 

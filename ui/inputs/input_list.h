@@ -23,6 +23,7 @@ class InputList : public QWidget {
 
  signals:
   void relink_requested(int source);
+  void address_change_requested(int source);
 
  private:
   void add_commands(QMenu& menu);

@@ -60,7 +60,7 @@ void MasksPanel::add_optimise_buttons() {
                               tr("Finds the seams that hide best. On video it plans them over the marked "
                                  "range or the whole take, and "
                                  "moves them out of the way of what passes."),
-                              [this] { return optimise(false); });
+                              [this] { return optimise(preview_.is_live()); });
   auto* frame = new JobButton(
       tr("This frame"),
       tr("Finds the best seams for the frame on show. They replace the seams that hold there."),

@@ -2,6 +2,7 @@
 #include <QKeyEvent>
 #include <algorithm>
 
+#include "app/document/analysis.h"
 #include "app/document/job_runner.h"
 #include "app/document/point_edits.h"
 #include "app/preview/preview.h"
@@ -127,8 +128,11 @@ void PointEditor::click(int side, Point pixel, bool on_draft) {
   const ControlPoint guess{seen, {other.camera, *partner}, document_.time()};
   matching_ = jobs_.start(
       {},
-      [guess, device = preview_.device(), project = shown_](const Progress& progress) {
-        return refine_control_point(device, *project, guess, progress);
+      [guess, device = preview_.device(), project = shown_,
+       rig = RunningRig(document_)](const Progress& progress) {
+        return rig.glance(*project, progress, [&](const Project& files) {
+          return refine_control_point(device, files, guess, progress);
+        });
       },
       this,
       [this](const std::optional<ControlPoint>& found) {
@@ -170,8 +174,11 @@ void PointEditor::fine_tune() {
   if (guess.first.camera != sides_.at(focused_side()).camera) std::swap(guess.first, guess.second);
   matching_ = jobs_.start(
       {},
-      [guess, device = preview_.device(), project = shown_](const Progress& progress) {
-        return refine_control_point(device, *project, guess, progress);
+      [guess, device = preview_.device(), project = shown_,
+       rig = RunningRig(document_)](const Progress& progress) {
+        return rig.glance(*project, progress, [&](const Project& files) {
+          return refine_control_point(device, files, guess, progress);
+        });
       },
       this,
       [this, before](const std::optional<ControlPoint>& found) {

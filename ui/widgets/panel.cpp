@@ -20,7 +20,9 @@ QComboBox* narrow_box() {
 }
 
 QString camera_title(const Project& project, int camera) {
-  const QString file = to_text(project.sources[project.cameras[camera].source].files.front().filename());
+  const Source& source = project.sources[project.cameras[camera].source];
+  const std::filesystem::path& name = source.files.front();
+  const QString file = source.has_address() ? to_text(name).section("://", -1) : to_text(name.filename());
   return Panel::tr("Camera %1  ·  %2").arg(QString::number(camera), file);
 }
 

@@ -118,7 +118,7 @@ QString style_sheet() {
   const std::initializer_list<std::pair<const char*, QColor>> colours{
       {"@canvas", kCanvas}, {"@window", kWindow},   {"@panel", kPanel}, {"@raised", kRaised},
       {"@line", kLine},     {"@faint", kFaint},     {"@dim", kDim},     {"@text", kText},
-      {"@accent", kAccent}, {"@warning", kWarning}, {"@error", kError}};
+      {"@accent", kAccent}, {"@warning", kWarning}, {"@error", kError}, {"@good", kGood}};
   for (const auto& [name, colour] : colours) sheet.replace(name, colour.name());
   return sheet;
 }

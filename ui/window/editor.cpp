@@ -17,6 +17,7 @@
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
 #include "ui/inputs/input_list.h"
+#include "ui/live_panel/live_commands.h"
 #include "ui/timeline/seam_lanes.h"
 #include "ui/timeline/timeline_bar.h"
 #include "ui/viewport/viewport.h"
@@ -99,7 +100,7 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
   foot->addWidget(timeline);
   addToolBar(Qt::BottomToolBarArea, foot);
   connect(&preview_, &Preview::sources_changed, foot,
-          [this, foot] { foot->setVisible(!only_stills(preview_)); });
+          [this, foot] { foot->setVisible(!only_stills(preview_) && !preview_.is_live()); });
   setFocusProxy(viewport_);
 
   const QList<QDockWidget*> docks{add_inputs(menus), add_panels(jobs, menus)};
@@ -181,6 +182,7 @@ QDockWidget* Editor::add_inputs(const EditorMenus& menus) {
   auto* inputs = new InputList(document_, preview_, *menus.camera);
   inputs->setMinimumWidth(256);
   connect(inputs, &InputList::relink_requested, this, &Editor::relink_requested);
+  connect(inputs, &InputList::address_change_requested, menus.live, &LiveCommands::change_address);
   return add_dock(tr("Inputs"), theme::label(tr("Inputs"), "title"), inputs,
                   {menus.add_footage, inputs->remove_action()});
 }
@@ -203,7 +205,7 @@ void Editor::show_problem() {
   const std::vector<Source>& sources = document_.project().sources;
   for (int i = 0; i < std::min(std::ssize(sources), std::ssize(preview_.sources())); ++i) {
     const QString error = QString::fromStdString(preview_.sources()[i].state.error);
-    if (error.isEmpty()) continue;
+    if (error.isEmpty() || sources[i].has_address()) continue;
     // The engine's own words send the user to the command line.
     if (is_undescribed(sources[i]) && preview_.problem().startsWith(error)) {
       notice.lines = {tr("%1 holds bare frames. Choose how to read them in the Format panel.")

@@ -16,6 +16,7 @@ class AutoStitch;
 class Calibrator;
 class Document;
 class JobRunner;
+class LiveCommands;
 class PanelRail;
 class ViewBar;
 class Viewport;
@@ -31,6 +32,7 @@ struct EditorMenus {
   QAction* add_footage = nullptr;
   QAction* export_file = nullptr;
   std::function<QString()> suggested_stem;  ///< As FileCommands gives it.
+  LiveCommands* live = nullptr;
 };
 
 /// The page for an open project: the viewport with its tools, the inputs, the panels and the timeline.
@@ -71,6 +73,7 @@ class Editor : public QMainWindow {
   [[nodiscard]] QDockWidget* add_panels(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_calibrate_panel(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_depth_panel(JobRunner& jobs, const EditorMenus& menus);
+  [[nodiscard]] QWidget* make_live_panel(JobRunner& jobs, LiveCommands& commands);
   /// Returns the command that shows it.
   [[nodiscard]] QAction* add_sync_strip(JobRunner& jobs, QMenu& menu);
   void add_panel(Page page, QWidget* panel);

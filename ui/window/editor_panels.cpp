@@ -9,6 +9,7 @@
 #include "ui/colour_panel/colour_panel.h"
 #include "ui/format_panel/format_panel.h"
 #include "ui/frame_panel/frame_panel.h"
+#include "ui/live_panel/live_commands.h"
 #include "ui/masks_panel/masks_panel.h"
 #include "ui/output_panel/output_monitor.h"
 #include "ui/output_panel/output_panel.h"
@@ -22,6 +23,7 @@ namespace seamline {
 QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
   auto* format = new FormatPanel(document_, preview_, jobs, findChild<QAction*>(tr("Clipping")));
   connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
+  connect(format, &FormatPanel::address_change_requested, menus.live, &LiveCommands::change_address);
   add_panel(Page::format, format);
   add_panel(Page::calibrate, make_calibrate_panel(jobs, menus));
   add_panel(Page::camera, new CameraPanel(document_));
@@ -32,6 +34,7 @@ QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
   add_panel(Page::overlays, new OverlayPanel(document_, jobs, preview_.device(), *viewport_));
   add_panel(Page::depth, make_depth_panel(jobs, menus));
   add_panel(Page::output, new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
+  add_panel(Page::live, make_live_panel(jobs, *menus.live));
   return dock_panels();
 }
 

@@ -10,6 +10,7 @@
 #include "compute/jobs/relink.h"
 #include "compute/jobs/takes/shoot.h"
 #include "compute/project/project_file.h"
+#include "ui/live_panel/live_commands.h"
 #include "ui/masks_panel/seams_wait.h"
 #include "ui/widgets/file_dialog.h"
 #include "ui/widgets/question.h"
@@ -136,8 +137,8 @@ void FileCommands::choose_relink(int source) {
   if (!file.isEmpty() && source < std::ssize(document_.project().sources)) loader_.relink(source, file);
 }
 
-void FileCommands::open_demo() {
-  if (may_leave()) loader_.open_demo(demo_folder());
+void FileCommands::open_demo(bool as_live) {
+  if (may_leave()) loader_.open_demo(demo_folder(), as_live);
 }
 
 bool FileCommands::save() {
@@ -164,6 +165,7 @@ bool FileCommands::save_as() {
 
 bool FileCommands::may_leave() {
   finish_typing();
+  if (!may_end_show(window_, document_.live())) return false;
   if (!document_.modified()) return true;
   const Answer answer = ask(window_, {.text = tr("Save the changes to %1?").arg(document_.name()),
                                       .detail = tr("They will be lost otherwise."),
@@ -184,8 +186,8 @@ void FileCommands::clear_recent() {
 QString FileCommands::suggested_stem() const {
   const std::vector<Source>& sources = document_.project().sources;
   if (demo_is_open()) return QDir::home().filePath(document_.name());
-  const bool one_file =
-      document_.origin().path().empty() && sources.size() == 1 && QFile::exists(to_text(sources[0].files[0]));
+  const bool one_file = document_.origin().path().empty() && sources.size() == 1 &&
+                        !sources[0].has_address() && QFile::exists(to_text(sources[0].files[0]));
   return QDir(folder()).filePath(one_file ? to_text(sources[0].files[0].stem()) : document_.name());
 }
 
@@ -198,7 +200,8 @@ QString FileCommands::folder() const {
   const std::vector<Source>& sources = document_.project().sources;
   if (!demo_is_open()) {
     if (!origin.path().empty()) return to_text(origin.path().parent_path());
-    if (!sources.empty()) return to_text(sources.front().files.front().parent_path());
+    if (!sources.empty() && !sources.front().has_address())
+      return to_text(sources.front().files.front().parent_path());
   }
   return recent().isEmpty() ? QDir::homePath() : QFileInfo(recent().front()).path();
 }

@@ -34,11 +34,11 @@ class FileCommands : public QObject {
   void choose_relink(int source);
   /// Asks for any one of the missing files, footage or not. Those that moved with it follow.
   void choose_missing();
-  void open_demo();
+  void open_demo(bool as_live = false);
   /// False if the user cancelled or the file could not be written.
   bool save();
   bool save_as();
-  /// Offers to save unsaved work. False if the user would rather stay.
+  /// Asks about a show that is on air, and offers to save unsaved work. False if the user would rather stay.
   [[nodiscard]] bool may_leave();
 
   /// Newest first.
@@ -46,6 +46,7 @@ class FileCommands : public QObject {
   void clear_recent();
   /// Where a file that is made from the project belongs, without a suffix.
   [[nodiscard]] QString suggested_stem() const;
+  [[nodiscard]] bool demo_is_open() const;
   /// Where file dialogs start.
   [[nodiscard]] QString folder() const;
 
@@ -58,7 +59,6 @@ class FileCommands : public QObject {
  private:
   void take_folders(const QStringList& folders);
   void take_files(const QStringList& files);
-  [[nodiscard]] bool demo_is_open() const;
   bool write(const std::filesystem::path& file);
   void remember(const std::filesystem::path& file);
 

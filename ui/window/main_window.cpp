@@ -16,6 +16,7 @@
 
 #include "compute/jobs/relink.h"
 #include "ui/export/export_commands.h"
+#include "ui/live_panel/live_commands.h"
 #include "ui/masks_panel/seams_wait.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/commands.h"
@@ -99,6 +100,8 @@ EditorMenus MainWindow::add_menus() {
   menus.view = menuBar()->addMenu(tr("&View"));
   menus.playback = menuBar()->addMenu(tr("&Playback"));
   need_project_ << menus.camera->menuAction() << menus.view->menuAction() << menus.playback->menuAction();
+  menus.live = new LiveCommands(document_, jobs_, files_, *menuBar()->addMenu(tr("&Live")), this);
+  welcome_->offer_live(menus.live->add_cameras(), menus.live->demo_as_live());
 
   QMenu& help = *menuBar()->addMenu(tr("&Help"));
   add_command(help, this, {tr("&About Seamline")}, [this] {
@@ -137,6 +140,11 @@ void MainWindow::add_file_menu(EditorMenus& menus) {
   menus.export_file = add_command(menu, this, {tr("&Export…"), Qt::CTRL | Qt::Key_E}, [this] {
     if (document_.project().cameras.empty())
       return notices_->post_error(tr("There is nothing to export yet: add footage first."));
+    if (editor_->preview().is_live()) {
+      editor_->open_panel(tr("Live"));
+      return notices_->post(
+          {Notice::Kind::info, {tr("A live project is recorded, not exported: press Record.")}});
+    }
     const bool flat = editor_->viewport().mode() == ViewMode::reframe;
     if (wait_for_seams(this))
       exporter_.ask(editor_->preview(), files_.suggested_stem(), flat ? ExportPreset::flat : PresetChoice());

@@ -34,7 +34,10 @@ StatusBar::StatusBar(QWidget* parent)
 void StatusBar::watch(const Preview& preview, const Viewport& viewport) {
   const auto show_performance = [this, &preview] {
     const double rate = preview.frames_per_second();
-    rate_->setText(rate > 0 ? tr("%1 fps").arg(rate, 0, 'f', 1) : QString());
+    const QString text =
+        preview.is_dropping() ? tr("%1 fps  ·  the preview is dropping frames") : tr("%1 fps");
+    rate_->setText(rate > 0 || preview.is_dropping() ? text.arg(rate, 0, 'f', 1) : QString());
+    theme::set_role(rate_, preview.is_dropping() ? "warning" : "dim");
     const QString name = QString::fromStdString(preview.device()->name());
     device_->setText(preview.uses_interop() ? tr("%1  ·  interop").arg(name) : name);
     device_->setToolTip(preview.uses_interop()

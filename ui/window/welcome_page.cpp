@@ -108,6 +108,17 @@ WelcomePage::WelcomePage(QAction* add_footage, QAction* open_project, QAction* o
   outer->addStretch(3);
 }
 
+void WelcomePage::offer_live(QAction* add_cameras, QAction* demo_as_live) {
+  QLabel* text = theme::label(tr("Streaming? Stitch network or USB cameras live."), "dim");
+  text->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  QPushButton* add = button_for(add_cameras, tr("Live cameras…"));
+  add->setIcon(theme::icon("page-live", theme::kError));
+  add->setIconSize({13, 13});
+  auto* choices = static_cast<QVBoxLayout*>(choices_->layout());
+  choices->insertWidget(choices->indexOf(recent_),
+                        side_by_side({text, button_for(demo_as_live, tr("Try it live")), add}));
+}
+
 void WelcomePage::set_recent(const QStringList& files) {
   for (QWidget* row : recent_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
     row->hide();

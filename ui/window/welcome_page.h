@@ -13,6 +13,7 @@ class WelcomePage : public QFrame {
  public:
   WelcomePage(QAction* add_footage, QAction* open_project, QAction* open_demo, QWidget* parent = nullptr);
 
+  void offer_live(QAction* add_cameras, QAction* demo_as_live);
   void set_recent(const QStringList& files);
   /// Its progress takes the place of the choices until it ends.
   void show_job(Job& job);

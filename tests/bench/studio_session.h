@@ -1,0 +1,69 @@
+// What the groups that drive the real window share.
+#pragma once
+
+#include <QApplication>
+#include <QTimer>
+#include <glm/glm.hpp>
+
+#include "render/view_camera.h"
+#include "tests/bench/bench.h"
+#include "tests/render/views.h"
+#include "ui/viewport/viewport.h"
+#include "ui/widgets/theme.h"
+
+namespace seamline::bench {
+
+/// Runs the event loop, without spinning, until `done` holds.
+inline void wait_until(const std::function<bool()>& done, const std::string& what) {
+  QTimer patience;
+  patience.setSingleShot(true);
+  patience.start(std::chrono::minutes(1));
+  while (!done() && patience.isActive()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  require(done(), what + " never came");
+}
+
+inline void wait(std::chrono::milliseconds time) {
+  QEventLoop loop;
+  QTimer::singleShot(time, &loop, &QEventLoop::quit);
+  loop.exec();
+}
+
+inline void check_view(const QImage& image, const Viewport& viewport, const test::Scene& scene,
+                       double least_db) {
+  const double psnr_db = test::difference(image, [&](int x, int y) {
+                           const glm::dvec2 point = (glm::dvec2(x, y) + 0.5) / image.devicePixelRatio();
+                           return std::optional(scene(normalize(*viewport.view().ray_at(point))));
+                         }).psnr_db;
+  require(psnr_db > least_db, fmt::format("the view is {:.1f} dB from its scene", psnr_db));
+}
+
+/// The application, with settings of its own.
+class Session {
+ public:
+  explicit Session(const std::filesystem::path& home) {
+    qputenv("XDG_CONFIG_HOME", home.c_str());
+    qputenv("XDG_DATA_HOME", home.c_str());
+    Viewport::prepare_application();
+    // The rate must not be the screen's.
+    QSurfaceFormat format = QSurfaceFormat::defaultFormat();
+    format.setSwapInterval(0);
+    QSurfaceFormat::setDefaultFormat(format);
+    application_.emplace(argument_count_, arguments_.data());
+    theme::apply();
+  }
+
+ private:
+  std::string name_ = "seamline-bench";
+  int argument_count_ = 1;
+  std::array<char*, 2> arguments_{name_.data(), nullptr};
+  std::optional<QApplication> application_;
+};
+
+/// Says so if there is none.
+inline bool has_display() {
+  if (!qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) return true;
+  fmt::print("  skipped: there is no display; try xvfb-run -s '-screen 0 1600x1000x24'\n");
+  return false;
+}
+
+}  // namespace seamline::bench
