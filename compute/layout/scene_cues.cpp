@@ -203,6 +203,12 @@ SceneCues cues_of(const ImageView& cube) {
   }
   if (patches.empty()) return cues;
   cues.sky = sky_in(patches);
+  const double share = 1 / static_cast<double>(patches.size());
+  for (const Patch& patch : patches) {
+    cues.gaze += share * patch.direction;
+    cues.spread += share * glm::outerProduct(patch.direction, patch.direction);
+  }
+  cues.spread -= glm::outerProduct(cues.gaze, cues.gaze);
   const auto middle = patches.begin() + std::ssize(patches) / 2;
   std::ranges::nth_element(patches, middle, {}, &Patch::brightness);
   const float usual = middle->brightness + kShadows;

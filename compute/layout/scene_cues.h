@@ -1,6 +1,7 @@
 // What a picture of the sphere says about which way is up.
 #pragma once
 
+#include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct SceneCues {
   std::vector<SkyPatch> sky;
   /// Towards what is brighter than the rest. Its length is 0.75 if that is one half of the sphere.
   glm::dvec3 light{0};
+  glm::dvec3 gaze{0};    ///< The mean direction of what was seen: nothing for a whole sphere.
+  glm::dmat3 spread{0};  ///< The covariance of those directions.
 };
 
 /// The size of face for which the cues are made.

@@ -99,6 +99,13 @@ glm::dvec3 side_nearest(const Stance& stance, const glm::dvec3& up) {
                           [&](const glm::dvec3& side) { return glm::dot(side, up); });
 }
 
+/// Whether what was seen is wide and low, and so lies along the horizon.
+bool is_band(const SceneCues& cues, const Stance& stance) {
+  const auto variance = [&](const glm::dvec3& way) { return glm::dot(way, cues.spread * way); };
+  return variance(stance.up) < 0.15 &&
+         variance(stance.ahead) + variance(glm::cross(stance.ahead, stance.up)) > 0.3;
+}
+
 /// Like the logarithm of a probability. Edges alone cannot tell the vertical from the length of a street, so
 /// they have little say in which side is on top.
 double merit_of(const SceneCues& cues, const Stance& stance, const Candidate& candidate) {
@@ -131,9 +138,8 @@ double votes_of_one_thing(const SceneCues& cues, const glm::dvec3& up) {
   return std::accumulate(votes.begin(), votes.end(), 0.0);
 }
 
-}  // namespace
-
-Upright find_up(const SceneCues& cues, const Stance& stance) {
+/// `merit` judges a Candidate.
+Upright best_up(const SceneCues& cues, const Stance& stance, const auto& merit) {
   constexpr double kClear = 4.5;       // Votes above those of an arbitrary direction.
   constexpr double kWorthATurn = 1;    // Votes; a level landscape finds about half as many by leaning.
   constexpr double kDoubtRadians = 6;  // Over the square of the clarity.
@@ -146,12 +152,12 @@ Upright find_up(const SceneCues& cues, const Stance& stance) {
   std::vector<std::pair<double, Candidate>> ranked;
   for (const Candidate& candidate : candidates) {
     for (const Candidate& way : {candidate, Candidate{-candidate.up, candidate.votes}}) {
-      ranked.emplace_back(merit_of(cues, stance, way), way);
+      ranked.emplace_back(merit(way), way);
     }
   }
   std::ranges::sort(ranked, std::greater(), &std::pair<double, Candidate>::first);
   std::vector starts{judged(cues, stance.up)};
-  for (const auto& [merit, candidate] : ranked) {
+  for (const auto& [worth, candidate] : ranked) {
     const auto near = [&, up = candidate.up](const Candidate& start) {
       return glm::distance(start.up, up) < 0.15;
     };
@@ -159,8 +165,7 @@ Upright find_up(const SceneCues& cues, const Stance& stance) {
   }
   std::vector<Candidate> peaks = starts;
   for (Candidate& peak : peaks) peak = climbed(cues, peak);
-  const Candidate best =
-      std::ranges::max(peaks, {}, [&](const Candidate& peak) { return merit_of(cues, stance, peak); });
+  const Candidate best = std::ranges::max(peaks, {}, merit);
 
   const double clarity = std::max(0.0, best.votes - arbitrary);
   const double confidence = clarity / (clarity + kClear);
@@ -172,11 +177,26 @@ Upright find_up(const SceneCues& cues, const Stance& stance) {
     return {best.up, side.up != stance.up, confidence};
   }
   const bool confirmed = confidence >= 0.5 && !leans;
-  if (!confirmed &&
-      merit_of(cues, stance, {side.up, arbitrary}) < merit_of(cues, stance, {stance.up, arbitrary})) {
+  if (!confirmed && merit({side.up, arbitrary}) < merit({stance.up, arbitrary})) {
     side.up = stance.up;
   }
   return {side.up, side.up != stance.up, confirmed ? confidence : std::min(confidence, 0.49)};
+}
+
+}  // namespace
+
+Upright find_up(const SceneCues& cues, const Stance& stance) {
+  const auto merit = [&](const Candidate& candidate) { return merit_of(cues, stance, candidate); };
+  if (!is_band(cues, stance)) return best_up(cues, stance, merit);
+
+  // In a band, ice, water or paving passes for sky, so only edges say how it leans. It may hang upside down,
+  // but hardly so as to look upwards.
+  const SceneCues none;
+  const Upright found = best_up(cues, stance, [&](const Candidate& candidate) {
+    return side_nearest(stance, candidate.up) == stance.up ? merit_of(none, stance, candidate) : -HUGE_VAL;
+  });
+  const bool hangs = glm::dot(cues.gaze, found.up) > -0.04 && merit({-found.up}) > merit({found.up});
+  return hangs ? Upright{-found.up, true, found.confidence} : found;
 }
 
 Upright usual_of(std::span<const Upright> frames) {

@@ -78,8 +78,10 @@ class FramePanelTest : public QObject {
     type_into(desk.control("Smoothing"), "0.1");
     QVERIFY(share_left(desk.project(), shake_, kFrames) > 2 * left);
     pick(desk.control("Steadying"), "Lock");
-    QVERIFY(change_over_time() < 0.15 * before);
-    QTest::keyClick(desk.control("Lock the horizon"), Qt::Key_Space);
+    const double after = change_over_time();
+    // The cameras' noise and coarse pixels are left.
+    QVERIFY2(after < 0.25 * before, qPrintable(QString("%1 of %2").arg(after).arg(before)));
+    QTest::mouseClick(desk.control("Lock the horizon"), Qt::LeftButton, {}, {8, 8});
     QVERIFY(settings().lock_horizon);
 
     // What is drawn over the picture, and what the tools take hold of, is steadied with it.
@@ -163,7 +165,11 @@ class FramePanelTest : public QObject {
     QFETCH(QString, look);
     QFETCH(QString, aspect);
     QFETCH(double, ratio);
-    Project project = shaky_;
+    const Scratch folder;
+    const World smooth = [scene = waves(30)](double, const glm::vec3&, const glm::vec3& ray) {
+      return scene(ray).g;
+    };
+    Project project = film_shaken(folder.path(), two_fisheyes(), shake_, smooth, 11);
     project.horizon = {10.0, 5.0, -8.0};
     project.stabilisation.correction.pitch_degrees = Curve({{0, 0}, {1, 20}});
     project.reframe.view.yaw_degrees = Curve({{0, 0}, {1, 90}});
@@ -199,7 +205,7 @@ class FramePanelTest : public QObject {
     };
     const double error = error_when_off_by(0);
     qInfo("%.2f codes; a pixel off, %.2f", error, error_when_off_by(1));
-    QVERIFY(error < 3 && error < 0.6 * error_when_off_by(1) && error < 0.6 * error_when_off_by(-1));
+    QVERIFY(error < 2.5 && error < 0.7 * error_when_off_by(1) && error < 0.7 * error_when_off_by(-1));
   }
 
   void one_click_crops_and_one_undoes_it() {

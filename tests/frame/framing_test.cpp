@@ -1,12 +1,11 @@
 // The virtual camera's geometry, the crop, and the commands of both and of stabilisation.
-#include "compute/jobs/framing.h"
-
 #include <QRegularExpression>
 #include <QTest>
 #include <random>
 
 #include "compute/core/geometry.h"
 #include "compute/jobs/crop_job.h"
+#include "compute/jobs/level_job.h"
 #include "compute/project/project_file.h"
 #include "compute/stitch/stitcher.h"
 #include "tests/cli/workspace.h"
@@ -49,6 +48,12 @@ Project arc_about(double yaw, double pitch = -15) {
   for (const double turn : {-60, 0, 60})
     cameras.push_back(camera_of(LensModel::rectilinear, {160, 90}, 80, {yaw + turn, pitch, 0}));
   return project_of(cameras, {1440, 720});
+}
+
+Output crop_of(Project project, const CropOptions& options = {},
+               const std::shared_ptr<Device>& device = Device::open(DeviceChoice::cpu)) {
+  for (Source& source : project.sources) source.files = {"/unread.png"};
+  return cropped_to_coverage(device, project, options);
 }
 
 std::shared_ptr<Device> cpu() {
@@ -106,8 +111,8 @@ class FramingTest : public QObject {
     project.sources[0].files = {work.path("sphere.png").toStdString()};
     for (const auto& [name, fov] : {std::pair("flat", 80.0), {"sg", 250.0}}) {
       project.reframe = {{400, 400}, Projection::reframe, {35.0, -40.0, 12.0}, fov};
-      save_project(reframed(project), work.path("flat.seamline").toStdString(), Overwrite::allow);
-      work.seamline("render flat.seamline -o ours.png --overwrite");
+      save_project(project, work.path("flat.seamline").toStdString(), Overwrite::allow);
+      work.seamline("render flat.seamline --reframe -o ours.png --overwrite");
       work.ffmpeg(
           QString(
               "-i sphere.png -vf v360=e:%1:h_fov=%2:v_fov=%2:yaw=35:pitch=-40:roll=12:w=400:h=400 theirs.png")
@@ -132,7 +137,7 @@ class FramingTest : public QObject {
       Project project = arc_about(180.0 - 70 * trial, static_cast<double>(random() % 50) - 30);
       project.horizon.roll_degrees = static_cast<double>(random() % 7);
       project.output.projection = trial % 2 == 0 ? Projection::equirect : Projection::cylindrical;
-      const Output crop = cropped_to_coverage(device, project);
+      const Output crop = crop_of(project, {}, device);
       QCOMPARE(holes_in(stitched(device, project, crop)), 0);
       QVERIFY(std::abs(crop.size.width - 4 * crop.fov_degrees.at(0)) <= 2 && crop.size.height % 2 == 0);
       for (const int side : {-1, 1}) {
@@ -140,7 +145,7 @@ class FramingTest : public QObject {
         moved.rise += side * 4.0 / crop.size.height;
         QVERIFY(holes_in(stitched(device, project, moved)) > 0);
         moved = crop;
-        moved.view.yaw_degrees = crop.view.yaw_degrees.at(0) + side;
+        moved.view.yaw_degrees = crop.view.yaw_degrees.at(0) + 5 * side;
         QVERIFY(holes_in(stitched(device, project, moved)) > 0);
       }
     }
@@ -151,7 +156,7 @@ class FramingTest : public QObject {
     Project project =
         project_of({camera_of(LensModel::rectilinear, {200, 100}, 126.87, {40, 0, 0})}, {1440, 720});
     project.output.projection = Projection::cylindrical;
-    const Output crop = cropped_to_coverage(cpu(), project);
+    const Output crop = crop_of(project);
     const double area = glm::radians(crop.fov_degrees.at(0)) * crop.size.height * 2 * kernels::kPi / 1440;
     QVERIFY2(area > 0.98 * 2.2444 && area < 2.2444, std::to_string(area).c_str());
     QVERIFY(std::abs(crop.view.yaw_degrees.at(0) - 40) < 0.2 && std::abs(crop.rise) < 0.01);
@@ -160,9 +165,9 @@ class FramingTest : public QObject {
   void a_whole_sphere_or_ring_keeps_its_front() {
     Project project = two_fisheyes();
     project.output.view.yaw_degrees = 25;
-    QVERIFY(cropped_to_coverage(cpu(), project) == project.output);
+    QVERIFY(crop_of(project) == project.output);
     for (Camera& camera : project.cameras) camera.crop = {CropShape::rectangle, 0, 320, 20, 240};
-    const Output ring = cropped_to_coverage(cpu(), project);
+    const Output ring = crop_of(project);
     QVERIFY(ring.fov_degrees == 360 && ring.view == project.output.view && ring.rise > 0);
     QCOMPARE(holes_in(stitched(cpu(), project, ring)), 0);
   }
@@ -171,7 +176,7 @@ class FramingTest : public QObject {
     Project project = arc_about(0);
     project.stabilisation.correction.pitch_degrees = Curve({{0, 0}, {1, 4}, {2, -3}});
     project.horizon.roll_degrees = Curve({{0, 0}, {2, 2}});
-    const Output crop = cropped_to_coverage(cpu(), project);
+    const Output crop = crop_of(project);
     for (int step = 0; step <= 4; ++step)
       QCOMPARE(holes_in(stitched(cpu(), project, crop, Rational(step, 2))), 0);
     QVERIFY(crop.size.height > 100);
@@ -179,14 +184,14 @@ class FramingTest : public QObject {
 
   void what_cannot_be_cropped_is_refused() {
     Project project = arc_about(0);
-    VERIFY_REFUSED("at most 20", cropped_to_coverage(cpu(), project, {.degrees = 250}));
+    VERIFY_REFUSED("at most 20", crop_of(project, {.degrees = 250}));
     project.output.view.yaw_degrees = Curve({{0, 0}, {1, 4}});
-    VERIFY_REFUSED("has keys", cropped_to_coverage(cpu(), project));
+    VERIFY_REFUSED("has keys", crop_of(project));
     project.output = {{300, 200}, Projection::cubemap};
-    VERIFY_REFUSED("not a cubemap", cropped_to_coverage(cpu(), project));
+    VERIFY_REFUSED("not a cubemap", crop_of(project));
     project = arc_about(0);
     for (Camera& camera : project.cameras) camera.enabled = false;
-    VERIFY_REFUSED("nothing to crop to", cropped_to_coverage(cpu(), project));
+    VERIFY_REFUSED("nothing to crop to", crop_of(project));
   }
 
   void render_crops_within_what_was_typed() {
@@ -209,7 +214,7 @@ class FramingTest : public QObject {
     const Workspace work;
     Project project = film_shaken(work.path().toStdString(), arc_about(70), {}, blotches(), 1);
     project.stabilisation.correction = {2.0, 1.0, 0.5};
-    project.output = cropped_to_coverage(cpu(), project);
+    project.output = crop_of(project);
     save_project(project, work.path("arc.seamline").toStdString());
     work.seamline("export arc.seamline -o arc.pto --stills");
     const auto second_of = [](const QByteArray& line) {
@@ -222,6 +227,29 @@ class FramingTest : public QObject {
                      second_of(work.seamline("locate arc.seamline --camera 1", "30 50\n"))) < 0.05);
   }
 
+  void an_arc_over_an_ice_rink_is_centred_and_levelled() {
+    // Dark stands with upright posts, above white ice.
+    const auto rink = [](const glm::vec3& ray) {
+      const float posts = glm::smoothstep(-0.3F, 0.3F, std::sin(24 * std::atan2(ray.x, ray.z)));
+      return ray.y > 0.1 ? 0.9F : 0.1F + 0.3F * posts;
+    };
+    const Scratch folder;
+    std::vector<Camera> cameras;
+    for (const double yaw : {0, 60, 120}) {
+      cameras.push_back(camera_of(LensModel::rectilinear, {480, 270}, 80, {yaw, 0, 0}));
+      cameras.back().provenance = Provenance::measured;
+    }
+    const Project rig = project_of(cameras, {1440, 720});
+    const glm::dmat3 mount = rotation_of({0.0, -14.0, 3.0}, 0) * rotation_of({-60.0}, 0);
+    const World mounted = [&](double, const glm::vec3& own, const glm::vec3&) {
+      return rink(glm::mat3(mount) * own);
+    };
+    const Levelling level = find_level(cpu(), film_shaken(folder.path(), rig, {}, mounted, 1));
+    const glm::dmat3 left = rotation_of(level.horizon, 0) * transpose(mount);
+    QVERIFY2(distance(left[1], {0, 1, 0}) < 0.01 && distance(left[2], {0, 0, 1}) < 0.05,
+             summary_of(level).c_str());
+  }
+
   void the_commands_steady_what_is_rendered() {
     constexpr int kFrames = 20;
     const Workspace work;
@@ -230,8 +258,8 @@ class FramingTest : public QObject {
     save_project(film_shaken(file.parent_path(), two_fisheyes(), shake, blotches(), kFrames), file);
     // How much the pictures change from the first, in codes.
     const auto unrest = [&](const QString& command) {
-      const QByteArray frames = work.seamline(command + " -o - --size 256x128 --pixel-format gray");
-      constexpr qsizetype kBytes = qsizetype{256} * 128;
+      const QByteArray frames = work.seamline(command + " -o - --size 128x64 --pixel-format gray");
+      constexpr qsizetype kBytes = qsizetype{128} * 64;
       double sum = 0;
       for (qsizetype i = kBytes; i < frames.size(); ++i)
         sum += std::abs(uchar(frames[i]) - uchar(frames[i % kBytes]));

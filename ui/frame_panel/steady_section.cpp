@@ -116,7 +116,7 @@ void FramePanel::add_steadying(JobRunner& jobs, const Preview& preview) {
       steady::bake(project.stabilisation);
     });
   });
-  section->add_row(tr("Measure from"), origin,
+  section->add_row(tr("Motion"), origin,
                    tr("Automatic takes a gyro if the footage has one that agrees with the pictures."));
 
   on_refresh([=, &preview](const Project& project) {
