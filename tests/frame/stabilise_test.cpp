@@ -149,7 +149,7 @@ class StabiliseTest : public QObject {
     VERIFY_UNDER(left, 0.1);
   }
 
-  void photographed_scenes_are_steadied_and_stood_up() {
+  void photographed_scenes_are_steadied() {
     REQUIRE_DATA();
     const Shake shake{.seed = 11, .degrees = 3, .pan_degrees_per_second = 10, .lean_degrees = 6};
     for (const QFileInfo& file : QDir(data_path("panoramas")).entryInfoList({"*.jpg"})) {
@@ -158,15 +158,25 @@ class StabiliseTest : public QObject {
         return scene(ray).g;
       };
       const Scratch folder;
-      Project project = film_shaken(folder.path(), two_fisheyes(512), shake, world, kFrames);
-      project.stabilisation = {.mode = Steadying::lock, .lock_horizon = true};
-      const Steadied steadied = stabilise(Device::open(DeviceChoice::cpu), project);
-      project.stabilisation = steadied.stabilisation;
-      const double lean = worst_lean_degrees(project, shake, kFrames);
-      qInfo("%.2f%% is left; it leans by %.2f°", 100 * share_left(project, shake, kFrames), lean);
-      VERIFY_UNDER(share_left(project, shake, kFrames), 0.02);
-      VERIFY_UNDER(lean, steadied.knows_up ? 4.5 : 8);
+      const double left = share_left(
+          locked(film_shaken(folder.path(), two_fisheyes(), shake, world, kFrames)), shake, kFrames);
+      qInfo("%.2f%% is left", 100 * left);
+      VERIFY_UNDER(left, 0.02);
     }
+  }
+
+  void upright_edges_give_the_horizon_of_a_rig_that_always_leans() {
+    const World street = [far = blotches()](double seconds, const glm::vec3& own, const glm::vec3& ray) {
+      const float posts = glm::smoothstep(-0.4F, 0.4F, std::sin(14 * std::atan2(ray.x, ray.z)));
+      return std::abs(ray.y) < 0.5 ? 0.2F + 0.4F * posts : 0.6F * far(seconds, own, ray);
+    };
+    const Scratch folder;
+    Project project = film_shaken(folder.path(), two_fisheyes(), shake_, street, 15);
+    project.stabilisation.lock_horizon = true;
+    const Steadied steadied = stabilise(Device::open(DeviceChoice::cpu), project);
+    project.stabilisation = steadied.stabilisation;
+    QVERIFY(steadied.knows_up);
+    VERIFY_UNDER(worst_lean_degrees(project, shake_, 15), 0.5);
   }
 
   void a_still_rig_is_left_still_while_something_passes() {

@@ -102,8 +102,7 @@ void FramePanel::add_steadying(JobRunner& jobs, const Preview& preview) {
       section, {tr("Smoothing"), tr("How slowly the view follows the rig."), tr(" s"), 0.1, 5, 2, 0.02, 1},
       [](const Project& project) { return project.stabilisation.smoothing_seconds; },
       [](Project& project, double seconds) {
-        project.stabilisation.smoothing_seconds = seconds;
-        validate(project);
+        project.stabilisation.smoothing_seconds = std::clamp(seconds, 0.01, 60.0);
         steady::bake(project.stabilisation);
       });
   auto* level = new QCheckBox(tr("Lock the horizon"));
