@@ -40,7 +40,7 @@ AutoStitch::AutoStitch(Document& document, JobRunner& jobs, std::shared_ptr<Devi
 bool AutoStitch::has_work() const {
   const Project& project = document_.project();
   return std::ranges::count(project.cameras, true, &Camera::enabled) > 1 &&
-         std::ranges::none_of(project.sources, is_undescribed) && document_.live().waiting().empty();
+         std::ranges::none_of(project.sources, is_undescribed);
 }
 
 Job* AutoStitch::start(bool with_sync) {
