@@ -9,6 +9,7 @@
 namespace seamline {
 
 /// Builds the tables of kernels/compose/bake_overlays.h on a device, and keeps them until their key changes.
+/// If only some overlays change, only their tiles are made again.
 class OverlayBaker {
  public:
   /// All that the tables depend on.
@@ -30,11 +31,19 @@ class OverlayBaker {
   [[nodiscard]] kernels::OverlayTiles tiles() const;
 
  private:
+  using Counts = kernels::ListOverlayTiles::Counts;
+
+  [[nodiscard]] kernels::OverlayScene upload(Queue& queue, const Key& key,
+                                             std::span<const kernels::PlacedOverlay> overlays);
+  /// With no `slots_in_use`, it starts afresh.
+  [[nodiscard]] Counts list_tiles(Queue& queue, const kernels::OverlayScene& scene, int slots_in_use);
+
   std::shared_ptr<Device> device_;
   Key key_;
   int slot_count_ = 0;
   Buffer<kernels::PlacedOverlay> overlays_;
-  Buffer<int> counter_;
+  Buffer<Counts> counts_;
+  Buffer<int> touched_slots_;
   Buffer<int> slot_of_tile_;
   Buffer<kernels::OverlayTiles::Slot> slots_;
   Buffer<std::uint16_t> tables_;

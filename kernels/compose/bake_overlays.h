@@ -54,14 +54,19 @@ struct OverlayScene {
   }
 };
 
-/// An item is a tile.
+/// Finds the tiles that the scene's overlays touch, and gives a slot to any that has none. An item is a tile.
 struct ListOverlayTiles : ItemKernel {
   static constexpr int kBatchHeight = 1;
 
   OverlayScene scene;
   OverlayTiles tiles;
   int tiles_across = 0;
-  int* slot_count = nullptr;
+  int afresh = 0;  ///< No tile has a slot yet.
+  struct Counts {
+    int slots, touched;
+  };
+  Counts* counts = nullptr;
+  int* touched_slots = nullptr;
 
   SEAMLINE_INLINE void operator()(int tile_x, int tile_y) const {
     const auto node = [](int tile, int i, int side) SEAMLINE_LAMBDA {
@@ -77,13 +82,16 @@ struct ListOverlayTiles : ItemKernel {
       for (int n = 0; n < scene.count && !touched; ++n)
         touched = scene.overlays[n].is_near(spot, 1.2F * scene.node_reach, kTileMiddle / 2 + 2);
     }
-    const int slot = touched ? take(*slot_count, 1) : kNone;
-    tiles.slot_of_tile[tile_y * tiles_across + tile_x] = slot;
-    if (touched) tiles.slots[slot] = {tile_x, tile_y, 0};
+    int& slot = tiles.slot_of_tile[tile_y * tiles_across + tile_x];
+    if (afresh) slot = kNone;
+    if (!touched) return;
+    if (slot == kNone) slot = take(counts->slots, 1);
+    tiles.slots[slot] = {tile_x, tile_y, 0};
+    touched_slots[take(counts->touched, 1)] = slot;
   }
 };
 
-/// Items are a table's entries across, and slots down, from `first_slot`.
+/// Items are a table's entries across, and the listed slots down.
 struct BakeOverlays : ItemKernel {
   static constexpr int kBatchWidth = kTableEntries;
 
@@ -91,10 +99,10 @@ struct BakeOverlays : ItemKernel {
   OverlayTiles tiles;
   Vec2<float> cell_origin;
   ColourMap from_rgb;
-  int first_slot = 0;
+  const int* listed_slots = nullptr;
 
   SEAMLINE_INLINE void operator()(int entry, int row) const {
-    const int slot = first_slot + row;
+    const int slot = listed_slots[row];
     OverlayTiles::Slot& own = tiles.slots[slot];
     const bool cell = entry >= kTilePixels;
     const int size = cell ? 2 : 1;

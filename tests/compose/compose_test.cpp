@@ -215,6 +215,27 @@ class ComposeTest : public QObject {
     }
   }
 
+  void edits_leave_no_trace_data() { add_device_rows(); }
+  void edits_leave_no_trace() {
+    FETCH_DEVICE(device);
+    Set set(device);
+    std::mt19937 random(3);
+    const auto between = [&](double low, double high) {
+      return std::uniform_real_distribution(low, high)(random);
+    };
+    set.project.overlays = {nadir_patch(chart_), {.file = half_ink_}, {.file = chart_}};
+    Composer composer(device, ComposeUse::watch);
+    for (int edit = 0; edit < 40; ++edit) {
+      Overlay& overlay = set.project.overlays[random() % 3];
+      overlay.place = {between(-180, 180), between(-90, 90), between(-180, 180)};
+      overlay.offset = {between(-0.5, 0.5), between(-0.5, 0.5)};
+      overlay.kind = static_cast<OverlayKind>(random() % 3);
+      overlay.enabled = random() % 5 != 0;
+      const Image edited = set.draw(composer, set.project.output, PixelFormat::nv12);
+      QVERIFY2(bytes_of(edited) == bytes_of(set.draw(PixelFormat::nv12)), QByteArray::number(edit));
+    }
+  }
+
   void over_nothing_an_overlay_is_taken_whole_data() { add_backend_rows(); }
   void over_nothing_an_overlay_is_taken_whole() {
     FETCH_DEVICE(device);

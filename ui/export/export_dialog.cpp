@@ -77,7 +77,7 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
   column->addLayout(foot);
   for (QPushButton* button : findChildren<QPushButton*>()) button->setAutoDefault(false);
   go->setDefault(true);
-  resize(600, 590);
+  resize(600, 560);
   follow_preset(context_.file);
   file_->setFocus();
 }
@@ -260,19 +260,18 @@ void ExportDialog::add_rate_control(Section* section) {
             project.export_settings.quality = std::clamp(static_cast<int>(value), 1, 100);
           }),
       [=](const Project& project) { return !by_rate(project) && has_quality(type(), settings(project)); });
-  panel_->show_when(panel_->add_slider(
-                        section,
-                        {tr("Bit rate"), tr("On average, over the whole video."), tr(" Mbit/s"), 1, 200, 1, 1,
-                         std::nullopt},
-                        [=](const Project& project) {
-                          return project.export_settings.kilobits_per_second.value_or(kUsualKilobits) /
-                                 1000.0;
-                        },
-                        [](Project& project, double value) {
-                          project.export_settings.kilobits_per_second =
-                              static_cast<int>(std::clamp(std::round(value * 1000), 100.0, 2e6));
-                        }),
-                    by_rate);
+  panel_->show_when(
+      panel_->add_slider(
+          section,
+          {tr("Bit rate"), tr("On average, over the whole video."), tr(" Mb/s"), 1, 200, 1, 1, std::nullopt},
+          [=](const Project& project) {
+            return project.export_settings.kilobits_per_second.value_or(kUsualKilobits) / 1000.0;
+          },
+          [](Project& project, double value) {
+            project.export_settings.kilobits_per_second =
+                static_cast<int>(std::clamp(std::round(value * 1000), 100.0, 2e6));
+          }),
+      by_rate);
 }
 
 void ExportDialog::follow_file_name() {

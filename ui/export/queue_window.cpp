@@ -28,7 +28,7 @@ enum Column : int { kFile, kPicture, kStatus };
 constexpr int kIdRole = Qt::UserRole;
 constexpr int kProgressRole = Qt::UserRole + 1;
 
-/// Draws a bar under the status of a running item.
+/// Draws a bar under the status of a running item, and keeps a selected row's colours.
 class ProgressDelegate : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;
@@ -38,7 +38,7 @@ class ProgressDelegate : public QStyledItemDelegate {
     const QVariant progress = index.data(kProgressRole);
     if (!progress.isValid()) return;
     QRectF bar(option.rect.left() + 4, option.rect.bottom() - 4, option.rect.width() - 12, 3);
-    painter->fillRect(bar, theme::kLine);
+    painter->fillRect(bar, theme::kCanvas);
     bar.setWidth(bar.width() * progress.toDouble());
     painter->fillRect(bar, theme::kAccent);
   }
@@ -46,6 +46,12 @@ class ProgressDelegate : public QStyledItemDelegate {
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                const QModelIndex& /*index*/) const override {
     return {0, option.fontMetrics.height() + 16};
+  }
+
+ protected:
+  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+    QStyledItemDelegate::initStyleOption(option, index);
+    option->palette.setBrush(QPalette::HighlightedText, option->palette.text());
   }
 };
 
@@ -96,6 +102,7 @@ QueueWindow::QueueWindow(ExportQueue& queue, QWidget* parent)
   list_->setObjectName("exports");
   list_->setAccessibleName(tr("Exports"));
   list_->setHeaderLabels({tr("File"), tr("Picture"), tr("Status")});
+  theme::set_role(list_, "table");
   list_->setRootIsDecorated(false);
   list_->setAllColumnsShowFocus(true);
   list_->setTextElideMode(Qt::ElideMiddle);

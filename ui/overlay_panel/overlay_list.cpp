@@ -21,13 +21,16 @@ OverlayList::OverlayList(Document& document, const OverlayFiles& files, OverlayT
       list_(new QListWidget),
       raise_(theme::tool_button("chevron-up", tr("Bring forward"))),
       lower_(theme::tool_button("chevron-down", tr("Send backward"))) {
-  constexpr int kHeight = 108;
+  constexpr int kHeight = 92;
   list_->setObjectName("overlays");
   list_->setAccessibleName(tr("Overlays"));
   list_->setTextElideMode(Qt::ElideMiddle);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   list_->setFixedHeight(kHeight);
+  list_->setStyleSheet(
+      QString("QListView::item { padding: 3px; } QListView::item:selected { background: %1; color: %2; }")
+          .arg(theme::kLine.name(), theme::kText.name()));
   list_->installEventFilter(this);
   QToolButton* remove = theme::tool_button("remove", tr("Remove overlay"));
   auto* buttons = new QVBoxLayout;
