@@ -84,7 +84,7 @@ class CliLiveTest : public QObject {
     QCOMPARE(folder_.stream(name + ".mp4")["nb_read_frames"].toString().toInt(),
              result["outputs"][0]["frames"].toInt());
     QVERIFY(folder_.read(name + ".m3u8").contains("#EXT-X-ENDLIST"));
-    QVERIFY(QFileInfo::exists(result["cameras_project"].toString()));
+    QVERIFY(QFileInfo(folder_.path(name)).isDir());
   }
 
   void follows_the_file_and_outlives_a_kill() {

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "compute/core/secrets.h"
+#include "compute/media/live/live_source.h"
 #include "tests/show/stage.h"
 #include "tests/support/devices.h"
 #include "tests/support/scratch.h"
@@ -188,7 +189,11 @@ class ShowTest : public QObject {
   void takes_edits_and_outputs_on_air() {
     const Workspace folder;
     const auto device = std::make_shared<CountingDevice>();
-    Studio studio(device, stage_);
+    const QString address = QString("udp://127.0.0.1:%1").arg(free_port());
+    const Sender camera(address, looped(footage_.path("cam3.mp4")));
+    Project mixed = stage_;
+    mixed.sources[3] = live_source(address.toStdString());
+    Studio studio(device, mixed);
     studio.project.live.recording_folder = folder.path("new/takes").toStdString();
     studio.project.live.record_cameras = true;
     studio.add(folder.path("flat.mkv"), true);
@@ -208,6 +213,8 @@ class ShowTest : public QObject {
     QVERIFY2(device->allocations - allocations < 40,
              qPrintable(QString::number(device->allocations - allocations)));
 
+    const std::filesystem::path cameras = studio.show.status().cameras_folder;
+    QVERIFY(eventually([&] { return exists(cameras) && !is_empty(cameras); }));
     studio.project.live.destinations[1].enabled = false;
     studio.project.reframe.view.yaw_degrees = 90;
     studio.edited();
@@ -222,7 +229,6 @@ class ShowTest : public QObject {
     VERIFY_ABOVE(brightness.front(), 70);
     VERIFY_ABOVE(30, brightness.back());
     QCOMPARE(damage_in(folder, "joined.mkv"), "");
-    const std::filesystem::path cameras = studio.show.status().cameras_folder;
     QVERIFY(exists(cameras / "cameras.seamline"));
     const QString recording = QString::fromStdString(cameras.string()).replace(" cameras", ".mp4");
     QVERIFY(is_sphere(folder, recording));
@@ -284,7 +290,7 @@ class ShowTest : public QObject {
     studio.show.finish();
 
     QCOMPARE(studio.output(4).dropped, 0);
-    VERIFY_ABOVE(0.5, std::abs(seconds_of(folder, "whole.mkv") - studio.show.status().seconds) - 1);
+    VERIFY_ABOVE(0.05, std::abs(seconds_of(folder, "whole.mkv") - studio.output(4).seconds));
     QVERIFY(studio.notes().contains("cannot send to rtmp://127.0.0.1"));
     for (const char* secret : {"pa55word", "k3y-of-mine"}) {
       QVERIFY2(!studio.notes().contains(secret), qPrintable(studio.notes()));

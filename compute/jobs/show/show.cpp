@@ -187,6 +187,7 @@ void Show::State::run() {
       }
       switchboard.arrange(wanted, *taken.project, encoding);
       if (current) make_frame();
+      count_frames();
     } catch (const Cancelled&) {
       continue;
     } catch (const std::exception& error) {
@@ -249,7 +250,6 @@ void Show::State::make_frame() {
   next_frame = frame;
   draw(run.instant_of(frame), frame == last);
   ++next_frame;
-  count_frames();
   if (frame == last) {
     ask([&] { asked = {asked.project}; });
     switchboard.arrange({}, *taken.project, encoding);
@@ -307,8 +307,9 @@ void Show::State::push(std::int64_t frame, bool reframed, bool is_new) {
 }
 
 void Show::State::count_frames() {
-  const std::int64_t dropped = switchboard.count_dropped();
-  const double rate = current->rate.to_double();
+  const std::int64_t dropped = switchboard.dropped();
+  const double rate = encoding.rate.to_double();
+  if (next_frame == 0) return;
   std::unique_lock lock(mutex);
   drops.add(static_cast<double>(dropped - status.dropped));
   status.dropped = dropped;

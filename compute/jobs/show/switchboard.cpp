@@ -51,13 +51,22 @@ void Switchboard::close_unwanted(std::span<const WantedOutput> wanted) {
     }
     if (needed) continue;
     encoder->close();
-    closing_.push_back(std::move(channel.encoder));
+    closing_.push_back(std::move(channel));
   }
   std::erase_if(channels_, [](const Channel& channel) { return !channel.encoder; });
 }
 
 void Switchboard::clear_away() {
-  std::erase_if(closing_, [](const auto& encoder) { return encoder->closed(); });
+  const auto count = [&](const Channel& channel) {
+    if (channel.dropped_before)
+      dropped_ = std::max(dropped_, *channel.dropped_before + channel.encoder->dropped());
+  };
+  std::ranges::for_each(channels_, count);
+  std::erase_if(closing_, [&](const Channel& channel) {
+    const bool closed = channel.encoder->closed();
+    count(channel);
+    return closed;
+  });
   for (auto line = lines_.begin(); line != lines_.end();) {
     if (!line->outlet->closed()) {
       ++line;
@@ -102,10 +111,9 @@ void Switchboard::start(const WantedOutput& output, const Project& project, Live
   channel->encoder->add(outlet);
 }
 
-std::int64_t Switchboard::count_dropped() {
-  for (const Channel& channel : channels_)
-    dropped_ = std::max(dropped_, channel.dropped_before + channel.encoder->dropped());
-  return dropped_;
+void Switchboard::reset_dropped() {
+  dropped_ = 0;
+  for (Channel& channel : closing_) channel.dropped_before.reset();
 }
 
 std::vector<OutputStatus> Switchboard::statuses() const {

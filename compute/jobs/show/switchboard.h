@@ -27,7 +27,7 @@ class Switchboard {
     Size size;
     int kilobits_per_second = 0;
     std::unique_ptr<LiveEncoder> encoder;
-    std::int64_t dropped_before = 0;  ///< By the show, when it started.
+    std::optional<std::int64_t> dropped_before;  ///< By the show, when it started; absent after a reset.
     std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   };
 
@@ -44,8 +44,8 @@ class Switchboard {
   [[nodiscard]] bool idle() const { return channels_.empty() && closing_.empty() && lines_.empty(); }
 
   /// The most frames that any encoder has gone without, since this was last reset.
-  std::int64_t count_dropped();
-  void reset_dropped() { dropped_ = 0; }
+  [[nodiscard]] std::int64_t dropped() const { return dropped_; }
+  void reset_dropped();
 
   [[nodiscard]] std::vector<OutputStatus> statuses() const;
 
@@ -69,8 +69,7 @@ class Switchboard {
   mutable std::mutex mutex_;  ///< Held to change what statuses() reads.
   std::vector<Line> lines_;
   std::vector<OutputStatus> ended_;
-  std::vector<Channel> channels_;
-  std::vector<std::unique_ptr<LiveEncoder>> closing_;
+  std::vector<Channel> channels_, closing_;
 };
 
 }  // namespace seamline
