@@ -166,7 +166,7 @@ class LiveCall {
         return output.encoder.empty() && !output.error.empty();
       };
       if (!status.streaming || std::ranges::any_of(status.outputs, cannot_encode)) break;
-      if (status.frames > 0) console_.status(status_line(status, rig_->states()));
+      if (status.seconds >= 1) console_.status(status_line(status, rig_->states()));
       const std::shared_ptr<const Project> before = project_;
       if (arguments_.watch) reload();
       tend_knocks(watch.knocked());

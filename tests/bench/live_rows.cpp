@@ -41,9 +41,10 @@ void stamp(std::string& frame, Size size, int number) {
                 static_cast<char>(23 + 7 * (number % kNumbers)));
 }
 
-void measure(const std::shared_ptr<Device>& device) {
+void measure(const std::shared_ptr<Device>& device, const std::string& name, int shrink) {
+  if (!wanted(name)) return;
   const test::Workspace folder;
-  Project project = test::ring_rig(device->is_cuda() ? 1 : 3);
+  Project project = test::ring_rig(shrink);
   project.blend = Blend::multiband;
   project.live.destinations = {{folder.path("show.mkv").toStdString()}};
   const Size size = project.cameras[0].size;
@@ -102,20 +103,26 @@ void measure(const std::shared_ptr<Device>& device) {
   }
   std::ranges::sort(delays);
   const Size panorama = project.output.size;
-  report({"last camera's frame to packet, median", median(delays) / kFrameMs, "frames", at_most(2),
+  report({name + ": last camera's frame to packet, median", median(delays) / kFrameMs, "frames", at_most(2),
           fmt::format("{:.1f} ms; four {}x{} to {}x{}, {}", median(delays), size.width, size.height,
                       panorama.width, panorama.height, status.outputs.at(0).encoder)});
-  report({"the same, 95th percentile", delays[delays.size() * 95 / 100] / kFrameMs, "frames", at_most(2)});
-  report({"stitch and encoding alone, mean",
+  report({name + ": the same, 95th percentile", delays[delays.size() * 95 / 100] / kFrameMs, "frames",
+          at_most(2)});
+  report({name + ": stitch and encoding alone, mean",
           1000 * status.delay_seconds,
           "ms",
           {},
           "the rest is the cameras' phase, within half a frame"});
-  report({"dropped", static_cast<double>(status.dropped), "frames", at_most(0),
+  report({name + ": dropped", static_cast<double>(status.dropped), "frames", at_most(0),
           fmt::format("of {}", status.frames)});
 }
 
-const Group kGroup("live", &measure);
+void run(const std::shared_ptr<Device>& device) {
+  measure(device, "small", 8);
+  measure(device, "large", device->is_cuda() ? 1 : 3);
+}
+
+const Group kGroup("live", &run);
 
 }  // namespace
 }  // namespace seamline::bench

@@ -79,7 +79,6 @@ class CliLiveTest : public QObject {
     for (int i = 0; i < 2; ++i) kill(static_cast<pid_t>(show.processId()), signal_number);
     QVERIFY(show.waitForFinished(60'000));
     QVERIFY2(show.exitStatus() == QProcess::NormalExit && show.exitCode() == 0, show.readAllStandardError());
-    QVERIFY(show.readAllStandardError().contains("4 of 4 inputs live"));
     const QJsonObject result = QJsonDocument::fromJson(show.readAllStandardOutput()).object();
     QCOMPARE(folder_.stream(name + ".mp4")["nb_read_frames"].toString().toInt(),
              result["outputs"][0]["frames"].toInt());
@@ -101,6 +100,7 @@ class CliLiveTest : public QObject {
     }));
     show.kill();
     QVERIFY(show.waitForFinished());
+    QVERIFY(show.readAllStandardError().contains(" of 4 inputs live  killed.mp4 "));
     for (const char* file : {"killed.mp4", "killed.mkv", "killed.mov", "killed.ts"}) {
       VERIFY_ABOVE(static_cast<double>(middle_brightness(folder_, file).size()), edited * kStageRate);
       QCOMPARE(folder_.stream(file, "a")["codec_name"], "aac");

@@ -225,6 +225,7 @@ void Show::State::begin_run() {
   const std::scoped_lock lock(mutex);
   status = {.cameras_folder = status.cameras_folder, .rate = current->rate};
   newest_picture = -1;
+  delays = pictures = stitch_times = drops = {};
 }
 
 void Show::State::make_frame() {

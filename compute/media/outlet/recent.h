@@ -14,6 +14,7 @@ class Recent {
   using Clock = std::chrono::steady_clock;
 
   void add(double value) {
+    first_ = std::min(first_, Clock::now());
     const std::int64_t now = slot_of(Clock::now());
     Slot& slot = slots_.at(static_cast<std::size_t>(now) % slots_.size());
     if (slot.number != now) slot = {now};
@@ -23,7 +24,8 @@ class Recent {
   [[nodiscard]] double per_second() const {
     const Clock::time_point now = Clock::now();
     const Clock::time_point from((slot_of(now) - kSlots + 1) * kSlotLength);
-    return total(now).sum / std::chrono::duration<double>(now - from).count();
+    return total(now).sum /
+           std::max(std::chrono::duration<double>(now - std::max(from, first_)).count(), 1.0);
   }
   [[nodiscard]] double mean() const {
     const Slot all = total(Clock::now());
@@ -51,6 +53,7 @@ class Recent {
   }
 
   std::array<Slot, kSlots> slots_{};
+  Clock::time_point first_ = Clock::time_point::max();
 };
 
 /// Tells a step that is too slow for the frame rate, which must drop frames, from one that was held up once,
