@@ -16,11 +16,16 @@ namespace {
 constexpr int kMostWidth = 720;
 constexpr float kPatchDegrees = 14;
 constexpr std::size_t kFewestPoints = 24;
+constexpr std::size_t kMostPoints = 100;
 constexpr int kFewestPatches = 4;
 /// The least root mean square of a patch's detail: about two codes of 255.
 constexpr float kLeastDetail = 0.008F;
-/// A patch that has never matched better than this says nothing.
+/// The mismatch of a patch that is usually worse than this says nothing.
 constexpr float kWorstMatch = 0.45F;
+/// Of a camera's own detail: what a jump of a third of a degree does to a soft edge.
+constexpr float kLeastChange = 0.03F;
+/// The most mismatch between two looks at something that stands still.
+constexpr float kStill = 0.15F;
 /// After so many looks, a patch that has broken alone is taken to show something new, and starts afresh.
 constexpr int kLooksToForget = 20;
 constexpr int kLooksToDecide = 3;
@@ -45,6 +50,21 @@ std::array<int, 4> neighbours_of(const Grid& grid, int point) {
   const int y = point / grid.width;
   const int step = std::min(static_cast<int>(1 / grid.narrowing(static_cast<float>(y))), grid.width / 4);
   return {grid.at(x + step, y), grid.at(x - step, y), grid.at(x, y + 1), grid.at(x, y - 1)};
+}
+
+std::vector<std::array<int, 4>> steps_at(const kernels::Overlaps& overlaps, std::span<const int> points,
+                                         std::array<int, 2> cameras) {
+  std::vector<std::array<int, 4>> steps;
+  const auto add = [&](int to, int from) {
+    steps.push_back({overlaps.sample(to, cameras[0]), overlaps.sample(from, cameras[0]),
+                     overlaps.sample(to, cameras[1]), overlaps.sample(from, cameras[1])});
+  };
+  for (const int point : points) {
+    const auto [right, left, below, above] = neighbours_of(overlaps.grid, point);
+    add(right, left);
+    add(below, above);
+  }
+  return steps;
 }
 
 }  // namespace
@@ -74,14 +94,16 @@ void KnockDetector::follow(const Project& project) {
     const int step = static_cast<int>(2 / grid.narrowing(static_cast<float>(y)));
     for (int x = y % 2; x < grid.width; x += step) {
       const int point = grid.at(x, y);
+      if (!kernels::has_several(overlaps.cameras[point])) continue;
+      CameraSet all_round = overlaps.cameras[point];
+      for (const int next : neighbours_of(grid, point)) all_round &= overlaps.cameras[next];
+      const auto cell = [](float along) {
+        return static_cast<int>((along + 1) / glm::radians(kPatchDegrees));
+      };
+      const kernels::Vec3<float> ray = grid.direction(point);
       overlaps.for_each_pair(point, [&](int a, int b, int /*pair*/) {
-        const auto unseen = [&](int next) { return overlaps.pair(next, a, b) < 0; };
-        if (std::ranges::any_of(neighbours_of(grid, point), unseen)) return;
-        const auto cell = [](float along) {
-          return static_cast<int>((along + 1) / glm::radians(kPatchDegrees));
-        };
-        const kernels::Vec3<float> ray = grid.direction(point);
-        found[{a, b}][{cell(ray.x), cell(ray.y), cell(ray.z)}].push_back(point);
+        if (kernels::has(all_round, a) && kernels::has(all_round, b))
+          found[{a, b}][{cell(ray.x), cell(ray.y), cell(ray.z)}].push_back(point);
       });
     }
   }
@@ -90,61 +112,65 @@ void KnockDetector::follow(const Project& project) {
   for (auto& [cameras, cells] : found) {
     std::vector<Patch>& patches = seams_[cameras];
     for (auto& [cell, points] : cells) {
-      if (points.size() >= kFewestPoints) patches.push_back({std::move(points)});
+      if (points.size() < kFewestPoints) continue;
+      const std::size_t count = std::min(points.size(), kMostPoints);
+      Patch& patch = patches.emplace_back();
+      for (std::size_t i = 0; i < count; ++i) patch.points.push_back(points[i * points.size() / count]);
     }
     if (std::ranges::equal(patches, old[cameras], {}, &Patch::points, &Patch::points))
       patches = std::move(old[cameras]);
+    for (Patch& patch : patches) patch.steps = steps_at(overlaps, patch.points, cameras);
   }
 }
 
-bool KnockDetector::read(Patch& patch, std::array<int, 2> cameras,
-                         std::span<const kernels::Appearance> seen) const {
-  const kernels::Overlaps overlaps = coverage_->overlaps();
+bool KnockDetector::read(Patch& patch, std::span<const kernels::Appearance> seen) {
   std::swap(patch.now, patch.before);
   for (std::vector<float>& detail : patch.now) detail.clear();
-  for (const int point : patch.points) {
-    const std::array<int, 4> around = neighbours_of(overlaps.grid, point);
-    for (const int axis : {0, 2}) {
-      const auto at = [&](int side, int end) -> const kernels::Appearance& {
-        return seen[overlaps.sample(around.at(axis + end), cameras.at(side))];
-      };
-      // A rim is an edge in one picture only.
-      const bool trusted =
-          std::min({at(0, 0).gradient, at(0, 1).gradient, at(1, 0).gradient, at(1, 1).gradient}) >= 0;
-      for (const int side : {0, 1})
-        patch.now.at(side).push_back(trusted ? at(side, 0).lightness - at(side, 1).lightness : 0);
-    }
+  for (const std::array<int, 4>& step : patch.steps) {
+    // A rim is an edge in one picture only.
+    const bool trusted = std::ranges::all_of(step, [&](int sample) { return seen[sample].gradient >= 0; });
+    patch.now[0].push_back(trusted ? seen[step[0]].lightness - seen[step[1]].lightness : 0);
+    patch.now[1].push_back(trusted ? seen[step[2]].lightness - seen[step[3]].lightness : 0);
   }
   return std::ranges::none_of(patch.now, is_blank);
 }
 
 void KnockDetector::judge(Patch& patch, std::array<int, 2> cameras, std::span<Tally> tallies) const {
   const float now = mismatch(patch.now[0], patch.now[1]);
-  if (!patch.usual_mismatch && now > kWorstMatch) return;
+  if (patch.settled[0].empty()) patch.settled = patch.now;
   const float usual = patch.usual_mismatch.value_or(now);
-  const bool broken = now > 1.5F * usual + 0.15F;
-  if (now < 1.2F * usual + 0.05F) {
-    patch.usual_mismatch = std::min(std::lerp(usual, now, now < usual ? 0.5F : 0.1F), kWorstMatch);
-    patch.matched = patch.now;
-  }
-  patch.looks_broken = broken ? patch.looks_broken + 1 : 0;
-  if (patch.looks_broken > kLooksToForget && !verdicts_[cameras[0]].knocked && !verdicts_[cameras[1]].knocked)
-    patch.usual_mismatch.reset();
-
-  const std::array changes{mismatch(patch.now[0], patch.matched[0]),
-                           mismatch(patch.now[1], patch.matched[1])};
+  const bool matches = usual <= kWorstMatch;
+  const bool broken = matches && now > 1.5F * usual + 0.15F;
+  const std::array changes{mismatch(patch.now[0], patch.settled[0]),
+                           mismatch(patch.now[1], patch.settled[1])};
+  bool suspect = broken;
   for (const int side : {0, 1}) {
     Tally& tally = tallies[cameras.at(side)];
     const float movement = mismatch(patch.now.at(side), patch.before.at(side));
+    const auto outweighs = [&](float other) { return changes.at(side) > 2 * other + kLeastChange; };
+    const bool alone = outweighs(changes.at(1 - side));
+    suspect |= alone;
+    if (movement < kStill) ++tally.still;
+    if (movement < kStill && alone && outweighs(movement)) ++tally.jumped;
+    if (!matches) continue;
     ++tally.patches;
     if (broken) {
       ++tally.broken;
       tally.broken_with |= kernels::only(cameras.at(1 - side));
-      if (changes.at(side) > 2 * std::max(changes.at(1 - side), movement)) ++tally.jumped;
-    } else {
-      ++tally.whole;
-      if (movement > 2 * usual + 0.15F) ++tally.whole_moving;
+    } else if (movement > 2 * usual + 0.15F) {
+      ++tally.whole_moving;
     }
+  }
+
+  if (!suspect) {
+    patch.settled = patch.now;
+    patch.usual_mismatch = std::lerp(usual, now, now < usual ? 0.5F : 0.05F);
+  }
+  patch.looks_suspect = suspect ? patch.looks_suspect + 1 : 0;
+  if (patch.looks_suspect > kLooksToForget && !verdicts_[cameras[0]].knocked &&
+      !verdicts_[cameras[1]].knocked) {
+    patch.settled = patch.now;
+    patch.usual_mismatch.reset();
   }
 }
 
@@ -154,16 +180,18 @@ void KnockDetector::decide(std::span<const Tally> tallies) {
   };
   // On a rig that moves every picture changes, so only the pattern of broken seams can tell.
   int moving = 0;
-  for (const Tally& tally : tallies) moving += 2 * tally.whole_moving - tally.whole;
+  for (const Tally& tally : tallies) moving += 2 * tally.whole_moving - (tally.patches - tally.broken);
   const bool stands_out = moving > 0 && std::ranges::count_if(tallies, mostly_broken) == 1;
 
   for (std::size_t i = 0; i < tallies.size(); ++i) {
     const Tally& tally = tallies[i];
     Verdict& verdict = verdicts_[i];
-    const bool knocked = 2 * tally.jumped > tally.patches ||
-                         (stands_out && mostly_broken(tally) && kernels::has_several(tally.broken_with));
-    const bool against =
-        tally.patches >= kFewestPatches && (verdict.knocked ? 4 * tally.broken < tally.patches : knocked);
+    // Parallax, and edges that run along the jump, hide a knock from many patches' mismatch.
+    const bool knocked =
+        (10 * tally.jumped > 6 * std::max(tally.still, kFewestPatches) && 6 * tally.broken > tally.patches) ||
+        (stands_out && mostly_broken(tally) && kernels::has_several(tally.broken_with));
+    const bool mended = 4 * tally.broken < tally.patches && 4 * tally.jumped <= tally.still;
+    const bool against = tally.patches >= kFewestPatches && (verdict.knocked ? mended : knocked);
     verdict.looks_against = against ? verdict.looks_against + 1 : 0;
     if (verdict.looks_against == kLooksToDecide) verdict = {verdict.placement, !verdict.knocked};
   }
@@ -181,7 +209,7 @@ void KnockDetector::look(const Project& project, const LiveFrame& frame) {
   std::vector<Tally> tallies(project.cameras.size());
   for (auto& [cameras, patches] : seams_) {
     for (Patch& patch : patches) {
-      if (read(patch, cameras, seen)) judge(patch, cameras, tallies);
+      if (read(patch, seen)) judge(patch, cameras, tallies);
     }
   }
   decide(tallies);

@@ -25,16 +25,19 @@ class KnockDetector {
 
   struct Patch {
     std::vector<int> points;
-    Detail now, before, matched;  ///< At this look, the last, and the last at which they matched.
+    std::vector<std::array<int, 4>>
+        steps;                    ///< The samples at the ends of each, in one camera and then the other.
+    Detail now, before, settled;  ///< At this look, the last, and the last at which nothing was amiss.
     std::optional<float> usual_mismatch;
-    int looks_broken = 0;
+    int looks_suspect = 0;
   };
-  /// Of one camera's patches that have detail and once matched.
+  /// Of one camera's patches that have detail.
   struct Tally {
-    int patches = 0, broken = 0;
-    int jumped = 0;  ///< Broken, with only this camera's picture changed, and still since.
-    int whole = 0, whole_moving = 0;
+    int patches = 0;  ///< Those that usually match.
+    int broken = 0, whole_moving = 0;
     CameraSet broken_with = 0;
+    int still = 0;   ///< Those whose picture is as at the last look, whether or not they match.
+    int jumped = 0;  ///< Of those, where only this camera's picture differs from the settled one.
   };
   struct Verdict {
     Camera placement;
@@ -43,8 +46,8 @@ class KnockDetector {
   };
 
   void follow(const Project& project);
-  /// False if a camera has no picture there.
-  bool read(Patch& patch, std::array<int, 2> cameras, std::span<const kernels::Appearance> seen) const;
+  /// False if a camera shows no detail there.
+  static bool read(Patch& patch, std::span<const kernels::Appearance> seen);
   void judge(Patch& patch, std::array<int, 2> cameras, std::span<Tally> tallies) const;
   void decide(std::span<const Tally> tallies);
 
