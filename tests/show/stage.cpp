@@ -72,7 +72,14 @@ std::vector<std::uint8_t> middle_brightness(const Workspace& folder, const QStri
 }
 
 std::vector<Beep> beeps_in(const Workspace& folder, const QString& file) {
-  const std::vector<double> flashes = onsets(middle_brightness(folder, file), kStageRate, 235);
+  constexpr int kWhite = 235;
+  const std::vector<std::uint8_t> brightness = middle_brightness(folder, file);
+  std::vector<double> flashes = onsets(brightness, kStageRate, kWhite);
+  std::erase_if(flashes, [&](double time) {
+    const auto first = brightness.begin() + std::lround(time * kStageRate);
+    return std::find_if(first, brightness.end(), [](int value) { return value <= kWhite; }) - first !=
+           kFlashFrames;
+  });
   const QByteArray sound = folder.ffmpeg(
       QString(
           R"(-i "file:%1" -map 0:a -af aresample=8000:min_comp=0.001:min_hard_comp=0.002:first_pts=0 -ac 1 -f s16le -)")

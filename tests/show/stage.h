@@ -23,7 +23,7 @@ inline constexpr int kStageRate = 30;
 [[nodiscard]] std::vector<std::uint8_t> middle_brightness(const Workspace& folder, const QString& file);
 
 /// For each beep that has a flash near it, its time and how much later than the flash it starts. It leaves
-/// out those that follow a break of either, which may have lost their start.
+/// out those that follow a break of either, and flashes whose length a dropped frame has changed.
 struct Beep {
   double seconds = 0;
   double late_seconds = 0;
