@@ -314,19 +314,7 @@ class ShowTest : public QObject {
   void verifies_certificates() {
     REQUIRE_MEDIAMTX();
     REQUIRE_PROGRAM("openssl");
-    const Workspace folder;
-    folder.tool("openssl",
-                "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -keyout key.pem "
-                "-out cert.pem -subj /CN=localhost -addext subjectAltName=DNS:localhost");
-    const int port = free_port();
-    folder.write(
-        "server.yml",
-        QString("rtsp: no\nhls: no\nwebrtc: no\nsrt: no\nrtmpEncryption: strict\nrtmpsAddress: 127.0.0.1:%1\n"
-                "rtmpServerKey: %2\nrtmpServerCert: %3\npaths:\n  all_others:\n")
-            .arg(QString::number(port), folder.path("key.pem"), folder.path("cert.pem"))
-            .toUtf8());
-    const Background server(mediamtx_program(), {folder.path("server.yml")});
-    QVERIFY2(eventually([&] { return server.log().contains(QByteArray::number(port)); }), server.log());
+    MediaServer server({}, true);
     const auto refused = [](const Studio& studio, int destination) {
       return eventually(
                  [&] { return studio.output(destination).error.find("certificate") != std::string::npos; }) &&
@@ -334,20 +322,20 @@ class ShowTest : public QObject {
     };
     {
       Studio studio(cpu_, stage_);
-      studio.add(QString("rtmps://localhost:%1/live/first").arg(port));
+      studio.add(server.rtmps("live/first"));
       studio.show.set_streaming(true);
       QVERIFY(refused(studio, 0));
     }
-    qputenv("SSL_CERT_FILE", folder.path("cert.pem").toUtf8());
+    qputenv("SSL_CERT_FILE", server.certificate().toUtf8());
     const auto restore = qScopeGuard([] { qunsetenv("SSL_CERT_FILE"); });
     Studio studio(cpu_, stage_);
-    studio.add(QString("rtmps://localhost:%1/live/trusted").arg(port));
-    studio.add(QString("rtmps://127.0.0.1:%1/live/misnamed").arg(port));
+    studio.add(server.rtmps("live/trusted"));
+    studio.add(server.rtmps("live/misnamed").replace("127.0.0.1", "localhost"));
     studio.show.set_streaming(true);
     QVERIFY(studio.takes(0, 0.2));
     QVERIFY(refused(studio, 1));
-    QVERIFY(eventually([&] { return server.log().contains("live/trusted"); }));
-    QVERIFY(!server.log().contains("live/first") && !server.log().contains("live/misnamed"));
+    QVERIFY(eventually([&] { return server.has_published("live/trusted"); }));
+    QVERIFY(!server.has_published("live/first") && !server.has_published("live/misnamed"));
   }
 };
 

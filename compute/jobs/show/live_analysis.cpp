@@ -27,8 +27,9 @@ void hold_still(Curve& curve, const Curve& before) {
 StageResult find_delays_stage(LiveRig& rig, Project& project, const Progress& progress) {
   const auto started = std::chrono::steady_clock::now();
   const FoundDelays found = find_delays(rig, project, kListeningSeconds, progress);
+  const std::vector<Source> before = project.sources;
   apply_delays(project, found);
-  rig.follow(project);
+  if (project.sources != before) rig.follow(project);
   const auto placed = std::ranges::count_if(found.offsets_seconds, &std::optional<Rational>::has_value);
   return {.stage = AutoStage::sync,
           .outcome = placed > 0 ? StageOutcome::done : StageOutcome::passed_over,

@@ -34,7 +34,7 @@ struct OutletStatus {
   std::string error;           ///< The last failure, as one line. Empty once it sends again.
   std::filesystem::path file;  ///< A recording's, which is numbered if its own name was taken.
 
-  double seconds = 0;              ///< Of picture that it has delivered.
+  double seconds = 0;              ///< Of the show while it was connected.
   double kilobits_per_second = 0;  ///< Over the last two seconds.
   double backlog_seconds = 0;      ///< Of picture that waits to be sent.
   std::int64_t bytes = 0;
