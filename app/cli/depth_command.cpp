@@ -283,7 +283,7 @@ Command depth_command(OptionGroup writing, OptionGroup encoding, OptionGroup inp
                     to(&Arguments::top_bottom, read_top_bottom)},
                    {"--pair", "LEFT,RIGHT|rig", "Two cameras of a project, or all",
                     setting(read_pair, &S::pair)},
-                   {"--nearest", "METRES", "The nearest distance that a rig looks for (found)",
+                   {"--nearest", "METRES", "The nearest distance that a rig looks for (5 baselines)",
                     setting(read_positive, &S::nearest_metres)},
                    {"--size", "WxH", "Of a rig's map (its detail, up to 2048x1024)",
                     to(&Arguments::size, read_size)}}},

@@ -16,7 +16,7 @@ target_sources(seamline-bench PRIVATE live_studio_rows.cpp studio_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_demo seamline_project seamline_ui)
 
 find_opencv(calib3d stitching)
-target_sources(seamline-bench PRIVATE opencv_peer.cpp stereo_rows.cpp)
+target_sources(seamline-bench PRIVATE depth_rows.cpp opencv_peer.cpp stereo_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE
   seamline_test_pairs OpenCV::core OpenCV::imgproc OpenCV::calib3d OpenCV::stitching)
 
