@@ -13,8 +13,22 @@ constexpr int kBinsPerCell = 8;
 constexpr double kLeastAgreement = 0.04;
 constexpr int kProbes = 500;
 
-/// Empties each run of bins that is likely to be false matches: those that no probe bears out, and small ones
-/// far on the negative side. What is small and apart is real only if it is near.
+/// Whether the matches from `low` to `high` are real. A small group that stands apart is often repeating
+/// detail, or the rim of one picture against that of the other. It is believed only if it is near, and
+/// clearly alike.
+bool is_proven(const Probes& probes, double low, double high, bool small) {
+  constexpr float kClearlyAlike = 0.87F;
+  constexpr int kEnough = 3;
+  if (small && high < -2) return false;
+  int votes = 0;
+  for (const kernels::Probe& probe : probes.all) {
+    if (!Probes::is_alike(probe) || probe.disparity < low || probe.disparity > high) continue;
+    votes += !small ? kEnough : probe.at_rim ? 0 : probe.likeness > kClearlyAlike ? kEnough : 1;
+  }
+  return votes >= kEnough;
+}
+
+/// Empties each run of bins that is likely to be false matches.
 void drop_unproven(Glance& glance, const Probes& probes) {
   constexpr double kSmallShare = 0.05;
   std::vector<int>& counts = glance.counts;
@@ -28,13 +42,8 @@ void drop_unproven(Glance& glance, const Probes& probes) {
       if (counts[end] > 0) last = end;
     }
     if (cells == 0) continue;
-    const double low = glance.first + start * glance.step;
-    const double high = glance.first + (last + 1) * glance.step;
-    const bool proven = std::ranges::any_of(probes.all, [&](const kernels::Probe& probe) {
-      const double disparity = 1.0 * probe.disparity * glance.map.across;
-      return Probes::is_alike(probe) && disparity >= low && disparity <= high;
-    });
-    if (proven && (high > -2 * glance.map.across || cells > kSmallShare * all)) {
+    const auto disparity_of = [&](int bin) { return (glance.first + bin * glance.step) / glance.map.across; };
+    if (is_proven(probes, disparity_of(start), disparity_of(last + 1), cells < kSmallShare * all)) {
       glance.total += cells;
     } else {
       std::fill(counts.begin() + start, counts.begin() + end, 0);

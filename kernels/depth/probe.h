@@ -25,6 +25,7 @@ struct Probe {
   float certainty = 0;             ///< Of `rows`: about one over its variance.
   float likeness = 0;              ///< The correlation of the two patches' slopes along the row.
   float detail[2]{};               ///< The root mean square of each picture's slope at the probe, in codes.
+  bool at_rim = false;             ///< A corner of the left patch is black.
 };
 
 /// Probes are `spacing` apart each way, from half of that.
@@ -76,6 +77,8 @@ struct ProbeMatches : ItemKernel {
     fetch(greys[0], x, y, left);
     fetch(greys[1], x, y, right);
     Probe probe{.disparity = seeds.at(x, y), .rows = lift + lift_per_x * at_x + lift_per_y * at_y};
+    constexpr int kLast = kSide - 1;
+    probe.at_rim = left[0][0] * left[0][kLast] * left[kLast][0] * left[kLast][kLast] == 0;
     probe.detail[0] = root(slope_product(left, left) / (kInner * kInner));
     probe.detail[1] = root(slope_product(right, right) / (kInner * kInner));
     if (probe.disparity < kNoDisparity && probe.detail[0] > 0) {

@@ -9,7 +9,8 @@ namespace seamline::bench {
 namespace {
 
 void measure(const std::shared_ptr<Device>& device, Size size, bool rectified) {
-  const std::string name = fmt::format("pair {}x{}{}", size.width, size.height, rectified ? "" : " with a warp");
+  const std::string name =
+      fmt::format("pair {}x{}{}", size.width, size.height, rectified ? "" : " with a warp");
   if (!wanted(name)) return;
   constexpr double kDisparity = 12.3;
   const test::StereoPair pair = test::random_pair(size, kDisparity, 40);
@@ -26,9 +27,14 @@ void measure(const std::shared_ptr<Device>& device, Size size, bool rectified) {
   DepthMap map;
   const double first = time_ms([&] { map = meter.measure(project, 0, frames); });
   const double found = test::median_of(test::floats_of(device, map.disparity));
-  require(std::abs(found - kDisparity) < 0.3 && map.valid_fraction > 0.9, fmt::format("the median disparity is {:.2f}", found));
+  require(std::abs(found - kDisparity) < 0.3 && map.valid_fraction > 0.9,
+          fmt::format("the median disparity is {:.2f}", found));
   const double steady = median_ms(15, [&](int /*i*/) { map = meter.measure(project, 0, frames); });
-  report({name, steady, "ms", {}, fmt::format("SGM over {}:{}; the first frame takes {:.0f}", map.range.min, map.range.max, first)});
+  report({name,
+          steady,
+          "ms",
+          {},
+          fmt::format("SGM over {}:{}; the first frame takes {:.0f}", map.range.min, map.range.max, first)});
 }
 
 void run(const std::shared_ptr<Device>& device) {
