@@ -115,8 +115,6 @@ void check_call(const Arguments& arguments, const Project& project) {
     if (asked.depth.nearest_metres) throw UsageError("--nearest is for a rig; give a pair --disparities");
   } else if (asked.depth.disparities || !asked.depth.calibration.empty()) {
     throw UsageError("--disparities and --calibration are for a pair; choose one with --pair");
-  } else if (project.depth.rectified && project.cameras.size() == 2) {
-    throw UsageError("these pictures are a rectified pair, and not a rig");
   }
 }
 

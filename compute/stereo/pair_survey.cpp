@@ -76,8 +76,8 @@ DisparityRange range_to_hold(const Glance& glance, double scale) {
   const double high = glance.quantile(0.9995);
   // What a coarse match misses is small, and so most likely near.
   const double doubt = glance.map.across + 2;
-  return {static_cast<int>(std::floor((low - doubt - 0.1 * (high - low)) / scale)),
-          static_cast<int>(std::ceil((high + doubt + 0.25 * (high - low)) / scale))};
+  return {static_cast<int>(std::floor((low - doubt - 0.03 * (high - low)) / scale)),
+          static_cast<int>(std::ceil((high + doubt + 0.1 * (high - low)) / scale))};
 }
 
 DisparityRange joined(const std::optional<DisparityRange>& a, DisparityRange b) {

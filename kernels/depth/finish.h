@@ -25,16 +25,26 @@ struct FindBorders : ItemKernel {
   SEAMLINE_INLINE void operator()(int item, int /*y*/) const {
     const bool row = item < grey.height;
     const int length = row ? grey.width : grey.height;
+    const int line = row ? item : item - grey.height;
+    const int last_line = (row ? grey.height : grey.width) - 1;
     grey.read([&](const auto& values, float scale) SEAMLINE_LAMBDA {
-      const auto black = [&](int i) SEAMLINE_LAMBDA {
-        return (row ? values(i, item) : values(item - grey.height, i)) * scale < kBlackCode;
+      const auto black = [&](int i, int beside) SEAMLINE_LAMBDA {
+        const int other = within(line + beside, 0, last_line);
+        return (row ? values(i, other) : values(other, i)) * scale < kBlackCode;
+      };
+      // Texture may have a black run, but seldom a black block.
+      const auto is_border = [&](int start, int run) SEAMLINE_LAMBDA {
+        bool all = run >= kLeastBorder;
+        for (int i = 0; all && i < 5 * kLeastBorder; ++i) all = black(start + i / 5, i % 5 - 2);
+        return all;
       };
       int first = 0;
-      while (first < length && black(first)) ++first;
+      while (first < length && black(first, 0)) ++first;
       int last = length - 1;
-      while (last > first && black(last)) --last;
-      spans[item] = {first < kLeastBorder ? -kNoDisparity : static_cast<float>(first + margin),
-                     length - 1 - last < kLeastBorder ? kNoDisparity : static_cast<float>(last - margin)};
+      while (last > first && black(last, 0)) --last;
+      spans[item] = {is_border(0, first) ? static_cast<float>(first + margin) : -kNoDistance,
+                     is_border(length - kLeastBorder, length - 1 - last) ? static_cast<float>(last - margin)
+                                                                         : kNoDistance};
     });
   }
 };

@@ -7,7 +7,7 @@ namespace seamline::kernels {
 
 /// Turns an RGBA picture a quarter turn clockwise, into grey and, if there is a place for it, 8-bit RGBA.
 template <class Sample>
-struct TurnPicture : ItemKernel {
+struct TurnPicture : RowKernel {
   static constexpr int kBatchWidth = 64;
   static constexpr int kBatchHeight = 64;
 

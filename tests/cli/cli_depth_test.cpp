@@ -193,6 +193,21 @@ class CliDepthTest : public QObject {
     QCOMPARE(work_.stream("colours.mp4")["nb_read_frames"], "12");
   }
 
+  void a_rig_gives_a_sphere_data() { add_device_names(); }
+  void a_rig_gives_a_sphere() {
+    FETCH_DEVICE_OPTION();
+    work_.seamline(
+        "depth left.png right.png --baseline 0.1 --focal 400 -o x.raw --overwrite --save-project "
+        "rig.seamline");
+    const QString call = "depth rig.seamline --pair rig --size 1024x512 --overwrite" + device + " -o ";
+    QCOMPARE(work_.json(call + "sphere.pfm")["unit"], "metres");
+    const Plain<float> sphere = from_pfm(work_.read("sphere.pfm"));
+    // The wall is 2 m ahead, and nothing is seen behind.
+    QVERIFY(std::abs(sphere.at(512, 256) - 2) < 0.1 && std::isinf(sphere.at(0, 256)));
+    work_.seamline(call + "sphere.jpg");
+    QVERIFY(work_.read("sphere.jpg").contains("equirectangular"));
+  }
+
   void refusals_data() {
     QTest::addColumn<QString>("arguments");
     QTest::addColumn<int>("status");

@@ -237,6 +237,35 @@ class DepthMeterTest : public QObject {
     }
   }
 
+  void a_good_pair_is_left_as_the_matcher_gives_it_data() { add_device_rows(); }
+  void a_good_pair_is_left_as_the_matcher_gives_it() {
+    FETCH_DEVICE(device);
+    StereoPair pair = random_pair({320, 120}, 12, 6, 1);
+    pair.range = {0, 31};
+    for (const bool dots : {false, true}) {
+      for (Greys* grey : {&pair.left, &pair.right}) {
+        if (dots) *grey = remade(*grey, [&](int x, int y) { return grey->at(x, y) < 32768 ? 0 : 65535; });
+      }
+      const DepthSettings settings{.method = StereoMethod::census, .disparities = pair.range};
+      QVERIFY(floats_of(device, measured(device, pair.left, pair.right, settings).disparity).values ==
+              matched(device, pair, settings).values);
+    }
+  }
+
+  void finds_a_small_near_thing_data() { add_device_rows(); }
+  void finds_a_small_near_thing() {
+    FETCH_DEVICE(device);
+    const StereoPair wall = random_pair({800, 400}, 6, 0, 4);
+    const Greys thing = random_pair({800, 400}, 0, 0, 4, 3).left;
+    const auto with_thing = [&](const Greys& grey, int left) {
+      return remade(grey, [&](int x, int y) {
+        return x >= left && x < left + 72 && y >= 150 && y < 222 ? thing.at(x - left, y) : grey.at(x, y);
+      });
+    };
+    const DepthMap map = measured(device, with_thing(wall.left, 500), with_thing(wall.right, 298));
+    VERIFY_WITHIN(floats_of(device, map.disparity).at(536, 186), 201.5, 202.5);
+  }
+
   void samples_in_the_low_bits_match_as_well_data() { add_device_rows(); }
   void samples_in_the_low_bits_match_as_well() {
     FETCH_DEVICE(device);
