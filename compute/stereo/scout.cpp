@@ -75,7 +75,7 @@ double Glance::share_outside(DisparityRange range) const {
 }
 
 Scout::Scout(const std::shared_ptr<Device>& device)
-    : device_(device), smalls_(device), prober_(device), matcher_(device) {}
+    : device_(device), smalls_(device), prober_(device), finisher_(device), matcher_(device) {}
 
 Image Scout::shrunk(const Image& grey, int across, int down) {
   using kernels::ShrinkDown;
@@ -111,6 +111,7 @@ Glance Scout::look(const std::array<Image, 2>& greys, const RowError& row_error,
   const DepthSettings settings{.confidence = 0.1, .speckle_pixels = 40, .median = false};
   Queue& queue = matcher_.queue();
   const Disparities found = matcher_.match(smalls[0], smalls[1], search, settings, lift);
+  finisher_.clear_borders(queue, smalls, settings, found.pixels);
   cells_.resize(std::size_t{1} * size.width * size.height);
   queue.copy(found.pixels.view(),
              ImageView::packed(found.pixels.format(), reinterpret_cast<std::uint8_t*>(cells_.data())));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/stereo/prober.h"
+#include "compute/stereo/finisher.h"
 
 namespace seamline {
 
@@ -41,6 +41,7 @@ class Scout {
   Buffer<std::uint16_t> rows_;
   std::vector<float> cells_;
   Prober prober_;
+  Finisher finisher_;
   StereoMatcher matcher_;  ///< Last, so that its work ends before the memory above goes.
 };
 

@@ -17,6 +17,9 @@ struct Span {
 struct FindBorders : ItemKernel {
   static constexpr int kLeastBorder = 4;
   static constexpr float kBlackCode = 2.5F;
+  /// A codec lifts the black beside the picture by up to this much, and this far.
+  static constexpr float kRingingCode = 32;
+  static constexpr int kRingingPixels = 16;
 
   AnyGrey grey;
   int margin = 0;  ///< A border's edge is the best feature for this far.
@@ -28,23 +31,24 @@ struct FindBorders : ItemKernel {
     const int line = row ? item : item - grey.height;
     const int last_line = (row ? grey.height : grey.width) - 1;
     grey.read([&](const auto& values, float scale) SEAMLINE_LAMBDA {
-      const auto black = [&](int i, int beside) SEAMLINE_LAMBDA {
-        const int other = within(line + beside, 0, last_line);
-        return (row ? values(i, other) : values(other, i)) * scale < kBlackCode;
+      // The length of the border at one end.
+      const auto border = [&](int end, int inward) SEAMLINE_LAMBDA {
+        const auto code = [&](int depth, int beside) SEAMLINE_LAMBDA {
+          const int at = end + depth * inward;
+          const int other = within(line + beside, 0, last_line);
+          return (row ? values(at, other) : values(other, at)) * scale;
+        };
+        // Texture may have a black run, but seldom a black block.
+        for (int i = 0; i < 5 * kLeastBorder; ++i) {
+          if (length < kLeastBorder || code(i / 5, i % 5 - 2) >= kBlackCode) return -kNoDistance;
+        }
+        int depth = kLeastBorder;
+        while (depth < length && code(depth, 0) < kBlackCode) ++depth;
+        const int most = within(depth + kRingingPixels, 0, length);
+        while (depth < most && code(depth, 0) < kRingingCode) ++depth;
+        return static_cast<float>(depth + margin);
       };
-      // Texture may have a black run, but seldom a black block.
-      const auto is_border = [&](int start, int run) SEAMLINE_LAMBDA {
-        bool all = run >= kLeastBorder;
-        for (int i = 0; all && i < 5 * kLeastBorder; ++i) all = black(start + i / 5, i % 5 - 2);
-        return all;
-      };
-      int first = 0;
-      while (first < length && black(first, 0)) ++first;
-      int last = length - 1;
-      while (last > first && black(last, 0)) --last;
-      spans[item] = {is_border(0, first) ? static_cast<float>(first + margin) : -kNoDistance,
-                     is_border(length - kLeastBorder, length - 1 - last) ? static_cast<float>(last - margin)
-                                                                         : kNoDistance};
+      spans[item] = {border(0, 1), static_cast<float>(length - 1) - border(length - 1, -1)};
     });
   }
 };

@@ -193,6 +193,20 @@ class CliDepthTest : public QObject {
     QCOMPARE(work_.stream("colours.mp4")["nb_read_frames"], "12");
   }
 
+  void a_codecs_black_borders_give_no_depth() {
+    cut(kNoise + ",gblur=1,lut=y=(val-128)*2+150", "crop=300:100:0:0,pad=400:160:50:26",
+        "crop=300:100:20:0,pad=400:160:50:26", "L.png R.png");
+    for (const char* side : {"L", "R"}) work_.ffmpeg(QString("-i %1.png -q:v 6 %1.jpg").arg(side));
+    const Plain<float> found = disparity("L.jpg R.jpg --fill");
+    int wrong = 0;
+    for (int i = 0; i < std::ssize(found.values); ++i) {
+      const bool inside = i % 400 >= 50 && i % 400 < 350 && i / 400 >= 26 && i / 400 < 126;
+      wrong += std::isinf(found.values[i]) || (inside && std::abs(found.values[i] - 20) < 1) ? 0 : 1;
+    }
+    VERIFY_ABOVE(percent_valid(found), 40);
+    VERIFY_ABOVE(150, wrong);
+  }
+
   void a_rig_gives_a_sphere_data() { add_device_names(); }
   void a_rig_gives_a_sphere() {
     FETCH_DEVICE_OPTION();

@@ -244,7 +244,7 @@ class DepthMeterTest : public QObject {
     pair.range = {0, 31};
     for (const bool dots : {false, true}) {
       for (Greys* grey : {&pair.left, &pair.right}) {
-        if (dots) *grey = remade(*grey, [&](int x, int y) { return grey->at(x, y) < 32768 ? 0 : 65535; });
+        if (dots) *grey = remade(*grey, [&](int x, int y) { return grey->at(x, y) % 2 * 65535; });
       }
       const DepthSettings settings{.method = StereoMethod::census, .disparities = pair.range};
       QVERIFY(floats_of(device, measured(device, pair.left, pair.right, settings).disparity).values ==
