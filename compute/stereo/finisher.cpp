@@ -34,7 +34,7 @@ void Finisher::clear_borders(Queue& queue, const std::array<Image, 2>& greys, co
   spans_.reserve(*device_, std::size_t{2} * size.height + size.width);
   kernels::Span* const left = spans_.data();
   kernels::Span* const right = left + size.height + size.width;
-  const int margin = settings.method == StereoMethod::census ? 7 : 3;
+  const int margin = settings.method == StereoMethod::census ? 9 : 6;
   launch(queue, kernels::FindBorders{.grey = any_grey(greys[0]), .margin = margin, .spans = left},
          {size.height + size.width, 1});
   launch(queue, kernels::FindBorders{.grey = any_grey(greys[1]), .margin = margin, .spans = right},

@@ -17,6 +17,8 @@ struct Span {
 struct FindBorders : ItemKernel {
   static constexpr int kLeastBorder = 4;
   static constexpr float kBlackCode = 2.5F;
+  /// Tools often pad a full-range picture with the black of limited range.
+  static constexpr float kVideoBlack = 16;
   /// A codec lifts the black beside the picture by up to this much, and this far.
   static constexpr float kRingingCode = 32;
   static constexpr int kRingingPixels = 16;
@@ -38,14 +40,19 @@ struct FindBorders : ItemKernel {
           const int other = within(line + beside, 0, last_line);
           return (row ? values(at, other) : values(other, at)) * scale;
         };
+        if (length < kLeastBorder) return -kNoDistance;
+        const float black = fabsf(code(0, 0) - kVideoBlack) < 1.5F ? kVideoBlack : 0;
+        const auto is_black = [&](int depth, int beside) SEAMLINE_LAMBDA {
+          return fabsf(code(depth, beside) - black) < (black > 0 ? 1.5F : kBlackCode);
+        };
         // Texture may have a black run, but seldom a black block.
         for (int i = 0; i < 5 * kLeastBorder; ++i) {
-          if (length < kLeastBorder || code(i / 5, i % 5 - 2) >= kBlackCode) return -kNoDistance;
+          if (!is_black(i / 5, i % 5 - 2)) return -kNoDistance;
         }
         int depth = kLeastBorder;
-        while (depth < length && code(depth, 0) < kBlackCode) ++depth;
+        while (depth < length && is_black(depth, 0)) ++depth;
         const int most = within(depth + kRingingPixels, 0, length);
-        while (depth < most && code(depth, 0) < kRingingCode) ++depth;
+        while (depth < most && code(depth, 0) < black + kRingingCode) ++depth;
         return static_cast<float>(depth + margin);
       };
       spans[item] = {border(0, 1), static_cast<float>(length - 1) - border(length - 1, -1)};

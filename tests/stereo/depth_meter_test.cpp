@@ -232,7 +232,7 @@ class DepthMeterTest : public QObject {
           wrong += std::abs(found.values[i] - 12) > 1 ? 1 : 0;
         }
         VERIFY_WITHIN(wrong, 0, 60);
-        VERIFY_WITHIN(map.valid_fraction, 0.38, 0.54);
+        VERIFY_WITHIN(map.valid_fraction, 0.35, 0.54);
       }
     }
   }
