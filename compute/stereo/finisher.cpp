@@ -29,16 +29,20 @@ void Finisher::amplify(Queue& queue, const std::array<Image, 2>& greys) {
 }
 
 void Finisher::clear_borders(Queue& queue, const std::array<Image, 2>& greys, const DepthSettings& settings,
-                             const Image& disparities) {
+                             const Image& disparities, Borders borders) {
   const Size size = disparities.size();
   spans_.reserve(*device_, std::size_t{2} * size.height + size.width);
   kernels::Span* const left = spans_.data();
   kernels::Span* const right = left + size.height + size.width;
-  const int margin = settings.method == StereoMethod::census ? 9 : 6;
-  launch(queue, kernels::FindBorders{.grey = any_grey(greys[0]), .margin = margin, .spans = left},
-         {size.height + size.width, 1});
-  launch(queue, kernels::FindBorders{.grey = any_grey(greys[1]), .margin = margin, .spans = right},
-         {size.height, 1});
+  const bool filmed = borders == Borders::filmed;
+  kernels::FindBorders find{.grey = any_grey(greys[0]),
+                            .margin = (settings.method == StereoMethod::census ? 7 : 3) + (filmed ? 3 : 0),
+                            .ringing = filmed ? 16 : 0,
+                            .spans = left};
+  launch(queue, find, {size.height + size.width, 1});
+  find.grey = any_grey(greys[1]);
+  find.spans = right;
+  launch(queue, find, {size.height, 1});
 
   const auto own = grid_over<float>(disparities);
   kernels::ClearBorders clear{

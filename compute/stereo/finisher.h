@@ -5,6 +5,11 @@
 
 namespace seamline {
 
+enum class Borders {
+  drawn,   ///< By a warp: sharp, and at different places in the two pictures.
+  filmed,  ///< Part of the footage: blurred by its codec, and at one place in both, where they match.
+};
+
 /// The steps around a match that change its pictures and its disparities in place. One thread at a time.
 class Finisher {
  public:
@@ -15,7 +20,7 @@ class Finisher {
   void amplify(Queue& queue, const std::array<Image, 2>& greys);
   /// Invalidates what lies on or beside black borders, and then fills the other holes if the settings say so.
   void clear_borders(Queue& queue, const std::array<Image, 2>& greys, const DepthSettings& settings,
-                     const Image& disparities);
+                     const Image& disparities, Borders borders = Borders::drawn);
   /// Of a grayf32 image. It waits for the queue.
   [[nodiscard]] double valid_fraction(Queue& queue, const Image& values);
 

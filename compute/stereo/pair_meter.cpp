@@ -108,7 +108,8 @@ class PairMeter::Work {
     const Disparities found = matcher_.match(pair.greys[0], pair.greys[1], range, unfilled, row_error);
     map.disparity = found.pixels;
     map.confidence = found.confidence;
-    finisher_.clear_borders(queue(), pair.greys, settings, map.disparity);
+    finisher_.clear_borders(queue(), pair.greys, settings, map.disparity,
+                            full.corners ? Borders::filmed : Borders::drawn);
     judge(full, settings, pair, glance, row_error, map);
     triangulate(map);
     choose_scales(glance, map);

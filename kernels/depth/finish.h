@@ -19,12 +19,12 @@ struct FindBorders : ItemKernel {
   static constexpr float kBlackCode = 2.5F;
   /// Tools often pad a full-range picture with the black of limited range.
   static constexpr float kVideoBlack = 16;
-  /// A codec lifts the black beside the picture by up to this much, and this far.
+  /// A codec lifts the black beside the picture by up to this much.
   static constexpr float kRingingCode = 32;
-  static constexpr int kRingingPixels = 16;
 
   AnyGrey grey;
-  int margin = 0;  ///< A border's edge is the best feature for this far.
+  int margin = 0;   ///< A border's edge is the best feature for this far.
+  int ringing = 0;  ///< How far into a border kRingingCode counts as black.
   Span* spans = nullptr;
 
   SEAMLINE_INLINE void operator()(int item, int /*y*/) const {
@@ -51,7 +51,7 @@ struct FindBorders : ItemKernel {
         }
         int depth = kLeastBorder;
         while (depth < length && is_black(depth, 0)) ++depth;
-        const int most = within(depth + kRingingPixels, 0, length);
+        const int most = within(depth + ringing, 0, length);
         while (depth < most && code(depth, 0) < black + kRingingCode) ++depth;
         return static_cast<float>(depth + margin);
       };

@@ -203,7 +203,7 @@ class CliDepthTest : public QObject {
       const bool inside = i % 400 >= 50 && i % 400 < 350 && i / 400 >= 26 && i / 400 < 126;
       wrong += std::isinf(found.values[i]) || (inside && std::abs(found.values[i] - 20) < 1) ? 0 : 1;
     }
-    VERIFY_ABOVE(percent_valid(found), 40);
+    VERIFY_ABOVE(percent_valid(found), 38);
     VERIFY_ABOVE(150, wrong);
   }
 
