@@ -108,8 +108,9 @@ struct BakeOverlays : ItemKernel {
     const int size = cell ? 2 : 1;
     const int index = entry % kTilePixels;
     const int across = cell ? kTileSize / 2 : kTileSize;
-    Vec2<float> pixel{static_cast<float>(own.tile_x * kTileSize + index % across * size),
-                      static_cast<float>(own.tile_y * kTileSize + index / across * size)};
+    const int x = own.tile_x * kTileSize + index % across * size;
+    const int y = own.tile_y * kTileSize + index / across * size;
+    Vec2<float> pixel{static_cast<float>(x), static_cast<float>(y)};
     if (cell) pixel = pixel + cell_origin;
 
     float values[OverlayTiles::kTables]{};

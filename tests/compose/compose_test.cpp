@@ -32,7 +32,7 @@ using Truth = std::optional<glm::vec3>;
 
 /// A sphere of one colour, or only the part of it within 30° of the front.
 struct Set {
-  Set(std::shared_ptr<Device> on, bool whole = true)
+  explicit Set(std::shared_ptr<Device> on, bool whole = true)
       : device(std::move(on)), project(panorama_rig({64, 32}, kPanorama)) {
     if (!whole) project.cameras = {camera_of(LensModel::rectilinear, {64, 64}, 60)};
     frames = {to_device(
