@@ -229,7 +229,7 @@ void frame_overlap(Rectification& result, const Overlap& overlap, std::optional<
   const Interval columns = flat ? across_plane : along;
   const double rows = 2 * (flat ? std::tan(half_about) : half_about);
   const double focal = std::min(pixels_per_radian.value_or((detail_of(left) + detail_of(right)) / 2),
-                                kMaxImageSide / 2 / std::max(columns.length(), rows));
+                                kMaxImageSide / 2.0 / std::max(columns.length(), rows));
   const auto even = [&](double span) { return std::max(2, static_cast<int>(span * focal / 2) * 2); };
   result.size = {even(columns.length()), even(rows)};
 

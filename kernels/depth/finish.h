@@ -71,8 +71,10 @@ struct ClearBorders : PixelKernel {
   SEAMLINE_INLINE float operator()(int x, int y) const {
     const float disparity = from(x, y);
     const auto at = static_cast<float>(x);
-    const bool clear = left_rows[y].holds(at) & left_columns[x].holds(static_cast<float>(y)) &
-                       (!either | right_rows[y].holds(at - disparity));
+    bool clear = right_rows[y].holds(at - disparity);
+    clear |= !either;
+    clear &= left_rows[y].holds(at);
+    clear &= left_columns[x].holds(static_cast<float>(y));
     return clear ? disparity : kNoDisparity;
   }
 };
@@ -156,7 +158,7 @@ struct PaintDepth : RowKernel {
     std::uint32_t colour = 0;
     if (value < kNoDistance) {
       const float place = clamped((inverse ? 1 / value : value) * gain + offset, 0, 1);
-      colour = colours[static_cast<int>(place * static_cast<float>(last_colour) + 0.5F)];
+      colour = colours[static_cast<int>(rintf(place * static_cast<float>(last_colour)))];
     }
     if (picture_share > 0) {
       const auto mixed = [&](unsigned shift) SEAMLINE_LAMBDA {

@@ -43,7 +43,7 @@ std::vector<Camera> plain_cameras(const Project& project, std::span<const Size> 
       int& length = across ? window.size.width : window.size.height;
       if (length < 2)
         throw Error("{}: it is too small to hold two pictures", project.sources[0].files.front().string());
-      (across ? window.corner.x : window.corner.y) = side * ((length + 1) / 2);
+      (across ? window.corner.x : window.corner.y) = side * std::ceil(length / 2.0);
       length /= 2;
     }
     Camera& camera = cameras.emplace_back(
