@@ -167,6 +167,8 @@ class PairMeter::Work {
     const Size size = map.disparity.size();
     const auto give_up = [&](DepthHint hint) {
       launch(queue(), kernels::Invalidate{.to = grid_over<float>(map.disparity)}, extent_of(size));
+      const Plane& confidences = map.confidence.view().planes[0];
+      queue().zero(confidences.data, confidences.stride * size.height);
       map.hints.push_back(std::move(hint));
     };
     const DisparityRange range = scaled(map.range, map.scale);

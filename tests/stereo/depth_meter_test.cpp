@@ -182,6 +182,7 @@ class DepthMeterTest : public QObject {
         }
       }
     }
+    QCOMPARE(to_host(device, measured(device, blank, blank).confidence).view().row(0, 60)[200], 0);
     // The range that the hint offers keeps the negative disparities.
     const DepthMap kept =
         measured(device, pair.right, pair.left,
