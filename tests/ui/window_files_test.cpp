@@ -125,6 +125,7 @@ class WindowFilesTest : public QObject {
       choose_file(scratch / "camera-0.mp4");
       click(find<QPushButton>(&studio, "Relink…"));
     } else {
+      answer_with("Discard");  // the out point
       studio.drop({scratch / "card.seamline"});
     }
     const auto* inputs = find<QListWidget>(&studio, "inputs");

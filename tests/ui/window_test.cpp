@@ -108,12 +108,12 @@ class WindowTest : public QObject {
 
     QTest::mousePress(slider, Qt::LeftButton, {}, {130, 10});
     QImage last = start;
-    for (const int x : {120, 110}) {
+    for (const int x : {112, 102}) {
       QTest::mouseMove(slider, {x, 10});
       const QImage now = studio.picture();
       QVERIFY(difference(now, std::exchange(last, now)) > 0.05);
     }
-    QTest::mouseRelease(slider, Qt::LeftButton, {}, {110, 10});
+    QTest::mouseRelease(slider, Qt::LeftButton, {}, {102, 10});
     QVERIFY(studio.isWindowModified());
     QCOMPARE(studio.document().history().undo_name(), control);
 
