@@ -128,7 +128,7 @@ class Studio {
 
   double drag_ms(ValueSlider* slider) {
     const auto send = [&](QEvent::Type type, int x) {
-      const QPointF point(slider->width() / 2.0 + x, slider->height() / 2.0);
+      const QPointF point(slider->width() * 0.4 + x, slider->height() / 2.0);
       QMouseEvent event(type, point, slider->mapToGlobal(point), Qt::LeftButton, Qt::LeftButton, {});
       QCoreApplication::sendEvent(slider, &event);
     };

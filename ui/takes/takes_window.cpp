@@ -82,9 +82,10 @@ TakesWindow::TakesWindow(Document& document, JobRunner& jobs, std::function<std:
   // Enter in the list opens a take, and must not start a long job besides.
   for (QPushButton* button : findChildren<QPushButton*>()) button->setAutoDefault(false);
 
-  connect(table_, &Table::key_opened, this, &TakesWindow::open);
+  connect(table_, &Table::key_opened, this, &TakesWindow::open_take);
   connect(open_, &QPushButton::clicked, this, [this] {
-    if (const std::vector<int> selected = table_->selected_keys(); !selected.empty()) open(selected.front());
+    if (const std::vector<int> selected = table_->selected_keys(); !selected.empty())
+      open_take(selected.front());
   });
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TakesWindow::refresh,
           Qt::QueuedConnection);
@@ -228,7 +229,7 @@ void TakesWindow::choose_calibration() {
   calibration_->setItemText(index, tr("From %1…").arg(QFileInfo(calibration_file_).fileName()));
 }
 
-void TakesWindow::open(int take) {
+void TakesWindow::open_take(int take) {
   QStringList files{to_text(project_of(take))};
   if (!QFile::exists(files.front())) {
     files.clear();

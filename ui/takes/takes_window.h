@@ -28,7 +28,8 @@ class TakesWindow : public QDialog {
 
  public:
   /// `device` gives null until there is one.
-  TakesWindow(Document& document, JobRunner& jobs, std::function<std::shared_ptr<Device>()> device, QWidget* parent);
+  TakesWindow(Document& document, JobRunner& jobs, std::function<std::shared_ptr<Device>()> device,
+              QWidget* parent);
 
   /// `folder` is where to suggest that the projects go.
   void show_shoot(Shoot shoot, const QString& folder);
@@ -48,7 +49,7 @@ class TakesWindow : public QDialog {
   [[nodiscard]] bool settle_replacing(BatchOptions& options);
   [[nodiscard]] Job* start();
   void choose_calibration();
-  void open(int take);
+  void open_take(int take);
   void refresh();
 
   Document& document_;

@@ -19,13 +19,15 @@ class HistoryList::Steps : public QAbstractListModel {
 
   void follow(const History& history) {
     std::vector<Step> steps;
-    for (std::size_t i = 0; i < history.size(); ++i) steps.push_back({history.step_at(i), history.name_at(i)});
+    for (std::size_t i = 0; i < history.size(); ++i)
+      steps.push_back({history.step_at(i), history.name_at(i)});
     if (steps != steps_) {
       beginResetModel();
       steps_ = std::move(steps);
       endResetModel();
     }
-    if (std::exchange(current_, history.index()) != history.index()) emit dataChanged(index(0), index(rowCount({}) - 1));
+    if (std::exchange(current_, history.index()) != history.index())
+      emit dataChanged(index(0), index(rowCount({}) - 1));
   }
 
   [[nodiscard]] History::StepId step_at(int row) const { return steps_.at(row).id; }
@@ -33,7 +35,8 @@ class HistoryList::Steps : public QAbstractListModel {
     return parent.isValid() ? 0 : static_cast<int>(steps_.size());
   }
   [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
-    if (role == Qt::ForegroundRole) return std::cmp_greater(index.row(), current_) ? theme::kFaint : theme::kText;
+    if (role == Qt::ForegroundRole)
+      return std::cmp_greater(index.row(), current_) ? theme::kFaint : theme::kText;
     if (role != Qt::DisplayRole) return {};
     const QString& name = steps_.at(index.row()).name;
     return name.isEmpty() ? HistoryList::tr("As opened") : name;

@@ -28,7 +28,8 @@ void MainWindow::add_takes(QMenu& menu) {
   connect(takes, &TakesWindow::export_requested, this, [this](const std::vector<TakeOutcome>& made) {
     std::vector<TakeToExport> queued;
     for (const TakeOutcome& take : made) {
-      if (take.project) queued.push_back({*take.project, take.file, to_text(take.file.parent_path() / take.file.stem())});
+      if (take.project)
+        queued.push_back({*take.project, take.file, to_text(take.file.parent_path() / take.file.stem())});
     }
     exporter_.ask_for_takes(editor_->preview(), std::move(queued));
   });

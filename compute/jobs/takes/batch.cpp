@@ -26,9 +26,11 @@ std::vector<std::size_t> camera_order(const Shoot& shoot, const std::optional<Pr
     for (const std::size_t camera : as_listed) {
       const auto holds_it = [&](const RigTake& take) {
         std::error_code error;
-        return take.recordings[camera] && equivalent(take.recordings[camera]->file, source.files.front(), error);
+        return take.recordings[camera] &&
+               equivalent(take.recordings[camera]->file, source.files.front(), error);
       };
-      if (std::ranges::count(order, camera) == 0 && std::ranges::any_of(shoot.takes, holds_it)) order.push_back(camera);
+      if (std::ranges::count(order, camera) == 0 && std::ranges::any_of(shoot.takes, holds_it))
+        order.push_back(camera);
     }
   }
   return order.size() == as_listed.size() ? order : as_listed;
@@ -71,13 +73,15 @@ class Batch {
     std::ignore = AtomicFile(outcome.file, options_.overwrite);  // so that a refusal comes before the work
 
     if (model_) follow_model(project, *model_);
-    const bool guessed = !model_ && std::ranges::count(project.cameras, Provenance::guessed, &Camera::provenance) > 0;
+    const bool guessed =
+        !model_ && std::ranges::count(project.cameras, Provenance::guessed, &Camera::provenance) > 0;
     AutomaticOptions stages{.skip = options_.skip};
     if (!guessed) stages.skip.insert(AutoStage::calibrate);
     stages.on_result = [&](const StageResult& stage, const Project&, const Project&) {
       outcome.notes.insert(outcome.notes.end(), stage.notes.begin(), stage.notes.end());
       if (stage.outcome == StageOutcome::failed && !is_essential(stage.stage))
-        outcome.notes.push_back(fmt::format("the {} stage failed, and was left out: {}", name_of(stage.stage), stage.summary));
+        outcome.notes.push_back(
+            fmt::format("the {} stage failed, and was left out: {}", name_of(stage.stage), stage.summary));
     };
     project = run_automatic(device_, std::move(project), stages, progress).project;
     if (model_) project.blend = model_->blend;
@@ -112,7 +116,8 @@ std::vector<TakeOutcome> make_take_projects(const std::shared_ptr<Device>& devic
       outcomes.push_back({take, project_file_of(shoot.takes[take], options.folder)});
   }
   if (outcomes.empty())
-    throw Error("no take was recorded by all of {}; leave out the folders that are not the rig's", fmt::join(shoot.cameras, ", "));
+    throw Error("no take was recorded by all of {}; leave out the folders that are not the rig's",
+                fmt::join(shoot.cameras, ", "));
   Batch batch(device, shoot, options);
   if (std::error_code error; !create_directories(options.folder, error) && error)
     throw Error("cannot make the folder {}: {}", options.folder.string(), error.message());

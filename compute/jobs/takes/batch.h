@@ -27,8 +27,8 @@ struct BatchOptions {
   /// Gives the rig, the output, the export settings, the look and the overlays. If its footage is among the
   /// shoot's, each camera is known by its card; otherwise by its place.
   std::optional<Project> model;
-  /// In place of a model: as ImportOptions::template_name. With neither, the first take that can be calibrated
-  /// is the model for the rest. A built-in preset is only a guess, and is calibrated likewise.
+  /// In place of a model: as ImportOptions::template_name. With neither, the first take that can be
+  /// calibrated is the model for the rest. A built-in preset is only a guess, and is calibrated likewise.
   std::string template_name;
   std::set<AutoStage> skip;
   /// The last word on each project. These two come on the job's thread.

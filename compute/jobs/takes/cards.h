@@ -8,8 +8,8 @@
 
 namespace seamline {
 
-inline constexpr std::array<std::string_view, 10> kVideoExtensions{
-    ".mp4", ".mov", ".mkv", ".m4v", ".avi", ".mts", ".m2ts", ".mxf", ".webm", ".insv"};
+inline constexpr std::array<std::string_view, 10> kVideoExtensions{".mp4", ".mov",  ".mkv", ".m4v",  ".avi",
+                                                                   ".mts", ".m2ts", ".mxf", ".webm", ".insv"};
 
 /// Videos that lie together. They are usually one camera's takes, but may be one take's cameras.
 struct Bin {

@@ -31,12 +31,15 @@ Recording read_recording(const fs::path& file, std::set<fs::path>& seen) {
 
 /// A camera numbers its files in order, even when its clock is reset. Names that people gave have no order.
 void put_in_order(Reel& reel) {
-  const bool numbered = std::ranges::all_of(reel, [&](const Recording& each) { return shape_of(each.file) == shape_of(reel.front().file); });
-  if (!numbered && std::ranges::all_of(reel, [](const Recording& each) { return each.clock_seconds.has_value(); }))
+  const bool numbered = std::ranges::all_of(
+      reel, [&](const Recording& each) { return shape_of(each.file) == shape_of(reel.front().file); });
+  if (!numbered &&
+      std::ranges::all_of(reel, [](const Recording& each) { return each.clock_seconds.has_value(); }))
     std::ranges::stable_sort(reel, {}, &Recording::clock_seconds);
 }
 
-std::vector<Reel> read_reels(std::vector<Bin>& bins, std::vector<std::string>& notes, const Progress& progress) {
+std::vector<Reel> read_reels(std::vector<Bin>& bins, std::vector<std::string>& notes,
+                             const Progress& progress) {
   std::int64_t total = 0;
   std::int64_t done = 0;
   for (const Bin& bin : bins) total += std::ssize(bin.files);
@@ -63,7 +66,8 @@ std::vector<Reel> read_reels(std::vector<Bin>& bins, std::vector<std::string>& n
 
 /// Whether each bin holds the cameras of one take, and not the takes of one camera.
 bool bins_are_takes(std::span<const Bin> bins, std::span<const Reel> reels) {
-  const bool spheres = std::ranges::any_of(reels, [](const Reel& reel) { return std::ranges::all_of(reel, &Recording::whole_sphere); });
+  const bool spheres = std::ranges::any_of(
+      reels, [](const Reel& reel) { return std::ranges::all_of(reel, &Recording::whole_sphere); });
   if (spheres || std::ranges::any_of(bins, &Bin::is_card)) return false;
   if (reels.size() == 1) return true;
   if (std::ranges::any_of(reels, [](const Reel& reel) { return reel.size() < 2; })) return false;
@@ -79,7 +83,8 @@ bool bins_are_takes(std::span<const Bin> bins, std::span<const Reel> reels) {
       across += likeness_of_lengths(own.seconds, next[i].seconds);
       // One camera cannot make two recordings at once.
       if (own.clock_seconds && neighbour.clock_seconds &&
-          std::abs(*own.clock_seconds - *neighbour.clock_seconds) < std::min(own.seconds, neighbour.seconds) / 2)
+          std::abs(*own.clock_seconds - *neighbour.clock_seconds) <
+              std::min(own.seconds, neighbour.seconds) / 2)
         ++overlaps;
     }
   }
@@ -97,8 +102,9 @@ void take_each_bin(Shoot& shoot, std::span<const Reel> reels) {
     const auto place_of = [&](const Recording& recording) {
       return std::ranges::find(shoot.cameras, name_of(recording)) - shoot.cameras.begin();
     };
-    const bool named = reel.size() < fullest.size() &&
-                       std::ranges::all_of(reel, [&](const Recording& each) { return place_of(each) < std::ssize(fullest); });
+    const bool named = reel.size() < fullest.size() && std::ranges::all_of(reel, [&](const Recording& each) {
+                         return place_of(each) < std::ssize(fullest);
+                       });
     RigTake& take = shoot.takes.emplace_back();
     take.recordings.resize(fullest.size());
     for (int i = 0; i < std::ssize(reel); ++i) take.recordings[named ? place_of(reel[i]) : i] = reel[i];
@@ -114,10 +120,11 @@ void note_clocks(Shoot& shoot, std::span<const std::optional<double>> clocks_ahe
     const auto minutes = std::llround(std::abs(ahead) / 60);
     if (minutes < 2) continue;
     constexpr int kDay = 24 * 60;
-    shoot.notes.push_back(fmt::format("the clock of {} is {} {} that of {}, which is allowed for",
-                                      shoot.cameras[camera],
-                                      minutes < 2 * kDay ? fmt::format("{} h {:02} min", minutes / 60, minutes % 60) : fmt::format("{} days", minutes / kDay),
-                                      ahead > 0 ? "ahead of" : "behind", shoot.cameras[*first]));
+    shoot.notes.push_back(
+        fmt::format("the clock of {} is {} {} that of {}, which is allowed for", shoot.cameras[camera],
+                    minutes < 2 * kDay ? fmt::format("{} h {:02} min", minutes / 60, minutes % 60)
+                                       : fmt::format("{} days", minutes / kDay),
+                    ahead > 0 ? "ahead of" : "behind", shoot.cameras[*first]));
   }
 }
 
@@ -148,7 +155,8 @@ std::string RigTake::recorded() const {
     if (!recording || !recording->clock_seconds) continue;
     const auto seconds = static_cast<std::time_t>(*recording->clock_seconds);
     const std::string text = fmt::format("{:%F %T}", fmt::gmtime(seconds));
-    return seconds < std::time_t{24} * 60 * 60 ? text.substr(text.find(' ') + 1) : text;  // A timecode has no date.
+    return seconds < std::time_t{24} * 60 * 60 ? text.substr(text.find(' ') + 1)
+                                               : text;  // A timecode has no date.
   }
   return {};
 }
@@ -171,8 +179,10 @@ Shoot find_takes(std::span<const fs::path> folders, const Progress& progress) {
   } else {
     std::ranges::for_each(reels, put_in_order);
     // 360° cameras are whole rigs, so their recordings are never grouped.
-    if (std::ranges::all_of(reels, [](const Reel& reel) { return std::ranges::all_of(reel, &Recording::whole_sphere); })) {
-      for (std::size_t i = 1; i < reels.size(); ++i) reels[0].insert(reels[0].end(), reels[i].begin(), reels[i].end());
+    if (std::ranges::all_of(
+            reels, [](const Reel& reel) { return std::ranges::all_of(reel, &Recording::whole_sphere); })) {
+      for (std::size_t i = 1; i < reels.size(); ++i)
+        reels[0].insert(reels[0].end(), reels[i].begin(), reels[i].end());
       reels.resize(1);
     }
     for (std::size_t i = 0; i < reels.size(); ++i) shoot.cameras.push_back(bins[i].name);
@@ -181,7 +191,8 @@ Shoot find_takes(std::span<const fs::path> folders, const Progress& progress) {
     note_clocks(shoot, grouping.clocks_ahead_seconds);
   }
   const std::size_t digits = std::max<std::size_t>(2, std::to_string(shoot.takes.size()).size());
-  for (std::size_t i = 0; i < shoot.takes.size(); ++i) shoot.takes[i].name = fmt::format("take-{:0{}}", i + 1, digits);
+  for (std::size_t i = 0; i < shoot.takes.size(); ++i)
+    shoot.takes[i].name = fmt::format("take-{:0{}}", i + 1, digits);
   return shoot;
 }
 
