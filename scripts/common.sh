@@ -13,7 +13,7 @@ build_packages=(
   libceres-dev libopencv-features2d-dev libopencv-imgproc-dev libopencv-stitching-dev libspng-dev libyaml-cpp-dev
   fonts-inter
 )
-test_packages=(ffmpeg hugin-tools openssl xauth xvfb)
+test_packages=(ffmpeg hugin-tools locales qt6-l10n-tools openssl xauth xvfb)
 lint_packages=(clang-format-14 clang-22 clang-tidy-22 git jq shellcheck)
 
 install_packages() {

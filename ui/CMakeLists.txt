@@ -21,10 +21,10 @@ seamline_library(ui
     frame_panel/steady_section.cpp
     inputs/input_delegate.cpp inputs/input_list.cpp
     live_panel/camera_dialogs.cpp live_panel/destination_dialog.cpp live_panel/destinations_section.cpp
-    live_panel/form_dialog.cpp live_panel/health_lanes.cpp live_panel/input_fields.cpp
+    live_panel/health_lanes.cpp live_panel/input_fields.cpp
     live_panel/inputs_section.cpp live_panel/live_commands.cpp live_panel/live_notices.cpp
     live_panel/live_panel.cpp live_panel/live_strip.cpp live_panel/live_text.cpp live_panel/sound_meter.cpp
-    window/editor_live.cpp
+    window/editor_live.cpp window/preferences.cpp window/shortcut_list.cpp
     masks_panel/brush_tool.cpp masks_panel/files_section.cpp masks_panel/mask_tool.cpp
     masks_panel/masks_panel.cpp masks_panel/order_section.cpp masks_panel/paint_section.cpp
     masks_panel/polygon_tool.cpp masks_panel/seam_tool.cpp masks_panel/settings_sections.cpp

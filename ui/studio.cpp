@@ -7,8 +7,10 @@
 #include <cstdlib>
 
 #include "ui/viewport/viewport.h"
+#include "ui/widgets/language.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/main_window.h"
+#include "ui/window/preferences.h"
 
 namespace seamline {
 namespace {
@@ -43,11 +45,12 @@ int run_studio(int argc, char** argv) {
   qInstallMessageHandler(usual);
 
   QCommandLineParser arguments;
-  arguments.addOptions({QCommandLineOption("demo"), QCommandLineOption("device", {}, "device", "auto")});
+  arguments.addOptions({QCommandLineOption("demo"), QCommandLineOption("device", {}, "device")});
   if (!arguments.parse(QApplication::arguments())) return fail(2, arguments.errorText());
-  const qsizetype device = QStringList{"auto", "cpu", "cuda"}.indexOf(arguments.value("device"));
+  const qsizetype device = arguments.isSet("device") ? QStringList{"auto", "cpu", "cuda"}.indexOf(arguments.value("device")) : static_cast<qsizetype>(Preferences::load().device);
   if (device < 0) return fail(2, "--device must be auto, cpu or cuda");
 
+  follow_locale();
   theme::apply();
   MainWindow window(static_cast<DeviceChoice>(device));
   QObject::connect(&window, &MainWindow::device_failed,

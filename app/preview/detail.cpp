@@ -40,7 +40,8 @@ Detail choose_detail(const ViewRequest& request, const Conditions& conditions) {
 }
 
 double Pace::scale() const {
-  return std::pow(kStep, -steps_down_);
+  if (quality_ == PreviewQuality::full) return 1;
+  return std::min(std::pow(kStep, -steps_down_), quality_ == PreviewQuality::draft ? 0.5 : 1);
 }
 
 void Pace::record(double seconds, double budget_seconds) {

@@ -23,13 +23,22 @@ struct Conditions {
 /// which is a tenth of the pixels. Faces come in few sizes, so that zooming seldom makes new textures.
 [[nodiscard]] Detail choose_detail(const ViewRequest& request, const Conditions& conditions);
 
+/// Of pictures that are not settled.
+enum class PreviewQuality {
+  automatic,
+  full,   ///< However long they take.
+  draft,  ///< At most half the pixels each way.
+};
+
 /// Finds the scale at which this machine stitches within a budget.
 class Pace {
  public:
+  void set_quality(PreviewQuality quality) { quality_ = quality; }
   [[nodiscard]] double scale() const;
   void record(double seconds, double budget_seconds);
 
  private:
+  PreviewQuality quality_ = PreviewQuality::automatic;
   int steps_down_ = 0;
   double load_ = 0.75;  ///< A running mean of the time over the budget.
 };

@@ -23,6 +23,8 @@ class PictureMaker {
   /// The next picture is a new live frame, though its time is the same.
   void advance();
 
+  void set_quality(PreviewQuality quality) { pace_.set_quality(quality); }
+
   [[nodiscard]] Image thumbnail(const Image& frame);
 
  private:

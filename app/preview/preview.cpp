@@ -316,6 +316,11 @@ void Preview::set_cache_bytes(std::size_t bytes) {
   state_->submit();
 }
 
+void Preview::set_quality(PreviewQuality quality) {
+  state_->orders.quality = quality;
+  state_->submit();
+}
+
 void Preview::set_muted(bool muted) {
   state_->muted = muted;
   state_->submit();

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/preview/detail.h"
 #include "app/preview/picture.h"
 #include "app/preview/transport.h"
 #include "compute/jobs/footage.h"
@@ -79,6 +80,7 @@ class Preview : public QObject {
   void set_looping(bool looping);
   /// How much memory decoded pictures may take, for scrubbing and stepping back.
   void set_cache_bytes(std::size_t bytes);
+  void set_quality(PreviewQuality quality);
   /// Sound plays at speed 1 only.
   void set_muted(bool muted);
 

@@ -74,6 +74,7 @@ void PreviewWorker::run(const std::stop_token& stop) {
 
     const std::stop_callback on_stop(stop, [&] { pass.request_stop(); });
     next = Next::wait;
+    maker_.set_quality(orders.quality);
     try {
       if (live) {
         next = draw_live(orders, rig.get(), settled, pass.get_token());

@@ -24,6 +24,7 @@ class PreviewWorker {
     std::shared_ptr<CubeCanvas> canvas;
     Transport transport;
     std::size_t cache_bytes = kDefaultCacheBytes;
+    PreviewQuality quality = PreviewQuality::automatic;
     int opening = 0;    ///< Counts the projects that were opened, so that late reports can be told.
     int redraws = 0;    ///< Counts the times that the viewport lost its picture.
     int rigs = 0;       ///< Counts the calls of set_rig().

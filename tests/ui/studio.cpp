@@ -12,6 +12,7 @@
 #include "app/document/paths.h"
 #include "tests/support/scratch.h"
 #include "ui/viewport/viewport.h"
+#include "ui/widgets/language.h"
 #include "ui/widgets/theme.h"
 #include "ui/window/editor.h"
 
@@ -49,6 +50,7 @@ int run_window_suite(QObject& suite, int argc, char** argv) {
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   QApplication::setOrganizationName("seamline");
   const QApplication application(argc, argv);
+  follow_locale();
   theme::apply();
   return QTest::qExec(&suite, argc, argv);
 }

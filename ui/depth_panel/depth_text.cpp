@@ -1,6 +1,5 @@
 #include "ui/depth_panel/depth_text.h"
 
-#include <QLocale>
 #include <QStringList>
 #include <cmath>
 
@@ -23,7 +22,7 @@ double roundest(double low, double high) {
 }  // namespace
 
 QString distance_text(double distance, DepthUnit unit) {
-  const QString number = QLocale().toString(distance, 'f',
+  const QString number = QString::number(distance, 'f',
                                             distance < 1     ? 3
                                             : distance < 10  ? 2
                                             : distance < 100 ? 1
@@ -32,11 +31,11 @@ QString distance_text(double distance, DepthUnit unit) {
 }
 
 QString pixels_text(double pixels, int decimals) {
-  return DepthPreview::tr("%1 px").arg(QLocale().toString(pixels, 'f', decimals));
+  return DepthPreview::tr("%1 px").arg(QString::number(pixels, 'f', decimals));
 }
 
 QString percent_text(double fraction) {
-  return DepthPreview::tr("%1%").arg(QLocale().toString(100 * fraction, 'f', 0));
+  return DepthPreview::tr("%1%").arg(QString::number(100 * fraction, 'f', 0));
 }
 
 QString sample_text(const DepthSample& sample, DepthUnit unit) {

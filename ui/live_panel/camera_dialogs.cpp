@@ -14,7 +14,7 @@
 #include "compute/media/live/live_source.h"
 #include "ui/format_panel/format_text.h"
 #include "ui/live_panel/dialogs.h"
-#include "ui/live_panel/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 #include "ui/live_panel/input_fields.h"
 #include "ui/live_panel/live_text.h"
 #include "ui/widgets/section.h"

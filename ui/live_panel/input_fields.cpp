@@ -5,7 +5,7 @@
 
 #include "compute/core/address.h"
 #include "compute/core/error.h"
-#include "ui/live_panel/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 namespace seamline {
 

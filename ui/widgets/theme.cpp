@@ -13,6 +13,8 @@
 #include <QSvgRenderer>
 #include <QToolButton>
 
+#include "ui/widgets/language.h"
+
 // Qt's macro must stand outside any namespace.
 static void load_resources() {
   Q_INIT_RESOURCE(resources);
@@ -90,6 +92,7 @@ class Style : public QProxyStyle {
       widget->setFocusPolicy(Qt::StrongFocus);
       widget->installEventFilter(this);
     }
+    if (auto* field = qobject_cast<QAbstractSpinBox*>(widget)) take_either_decimal_sign(*field);
   }
 
   /// The wheel scrolls a panel, and never changes the value that passes under the pointer.

@@ -26,6 +26,8 @@
 #include "ui/window/editor.h"
 #include "ui/window/exchange_commands.h"
 #include "ui/window/notice_area.h"
+#include "ui/window/preferences.h"
+#include "ui/window/shortcut_list.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/welcome_page.h"
 
@@ -104,6 +106,7 @@ EditorMenus MainWindow::add_menus() {
   welcome_->offer_live(menus.live->add_cameras(), menus.live->demo_as_live());
 
   QMenu& help = *menuBar()->addMenu(tr("&Help"));
+  add_command(help, this, {tr("&Keyboard Shortcuts"), Qt::Key_F1}, [this] { (new ShortcutList(*menuBar(), this))->show(); });
   add_command(help, this, {tr("&About Seamline")}, [this] {
     QMessageBox::about(
         this, tr("About Seamline"),
@@ -205,6 +208,11 @@ void MainWindow::add_editor(std::shared_ptr<Device> device, const EditorMenus& m
   editor_ = new Editor(document_, jobs_, std::move(device), menus);
   add_command(*menus.view, this, {tr("&Full Screen"), Qt::Key_F11},
               [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+  Preferences::load().apply_to(editor_->preview());
+  menus.edit->addSeparator();
+  add_command(*menus.edit, this, {tr("&Preferences…"), Qt::CTRL | Qt::Key_Comma}, [this] {
+    if (edit_preferences(this)) Preferences::load().apply_to(editor_->preview());
+  });
   pages_->addWidget(editor_);
   status_->watch(editor_->preview(), editor_->viewport());
   connect(&editor_->preview(), &Preview::noted, status_, &StatusBar::flash);

@@ -1,4 +1,4 @@
-#include "ui/live_panel/form_dialog.h"
+#include "ui/widgets/form_dialog.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
