@@ -47,7 +47,9 @@ int run_studio(int argc, char** argv) {
   QCommandLineParser arguments;
   arguments.addOptions({QCommandLineOption("demo"), QCommandLineOption("device", {}, "device")});
   if (!arguments.parse(QApplication::arguments())) return fail(2, arguments.errorText());
-  const qsizetype device = arguments.isSet("device") ? QStringList{"auto", "cpu", "cuda"}.indexOf(arguments.value("device")) : static_cast<qsizetype>(Preferences::load().device);
+  const qsizetype device = arguments.isSet("device")
+                               ? QStringList{"auto", "cpu", "cuda"}.indexOf(arguments.value("device"))
+                               : static_cast<qsizetype>(Preferences::load().device);
   if (device < 0) return fail(2, "--device must be auto, cpu or cuda");
 
   follow_locale();

@@ -14,3 +14,6 @@ endforeach()
 foreach(suite calibrate_panel point_editor window_automatic)
   seamline_test(${suite} WINDOW LIBRARIES seamline_test_studio seamline_demo seamline_project)
 endforeach()
+seamline_test(finish WINDOW LIBRARIES seamline_test_studio seamline_demo seamline_project)
+target_compile_definitions(test-finish PRIVATE
+  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" LUPDATE="${QT6_INSTALL_PREFIX}/${QT6_INSTALL_BINS}/lupdate")

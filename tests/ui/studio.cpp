@@ -112,7 +112,8 @@ double difference(const QImage& a, const QImage& b) {
 }
 
 Studio::Studio(DeviceChoice device) : MainWindow(device) {
-  findChild<QAction*>("Stitch New Footage Automatically")->setChecked(false);
+  findChild<QAction*>(QAction(MainWindow::tr("Stitch New Footage A&utomatically")).iconText())
+      ->setChecked(false);
   resize(1100, 700);
   show();
   if (!QTest::qWaitForWindowExposed(this) || !wait_for([this] { return editor() != nullptr; }))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "ui/widgets/panel.h"
 
 class QAction;
@@ -28,6 +30,8 @@ struct CalibrateLinks {
 
 /// Lines the cameras up and levels them, and says how far the result can be trusted.
 class CalibratePanel : public Panel {
+  Q_DECLARE_TR_FUNCTIONS(CalibratePanel)
+
  public:
   CalibratePanel(Document& document, const CalibrateLinks& links, QWidget* parent = nullptr);
 

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "ui/widgets/panel.h"
 
 namespace seamline {
 
 /// The selected camera's pose, lens and crop, and presets for the whole rig.
 class CameraPanel : public Panel {
+  Q_DECLARE_TR_FUNCTIONS(CameraPanel)
+
  public:
   explicit CameraPanel(Document& document, QWidget* parent = nullptr);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QPushButton>
 
 namespace seamline {
@@ -8,6 +9,8 @@ class Document;
 
 /// Opens a menu that applies a preset to the rig, and saves or deletes the user's own.
 class PresetButton : public QPushButton {
+  Q_DECLARE_TR_FUNCTIONS(PresetButton)
+
  public:
   PresetButton(Document& document, const QString& text, QWidget* parent = nullptr);
 

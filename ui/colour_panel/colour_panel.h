@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "app/document/job_runner.h"
 #include "compute/jobs/colour_job.h"
 #include "ui/widgets/panel.h"
@@ -8,6 +10,8 @@ namespace seamline {
 
 /// Matches the cameras' colours, shows what that found, and trims the selected camera by hand.
 class ColourPanel : public Panel {
+  Q_DECLARE_TR_FUNCTIONS(ColourPanel)
+
  public:
   ColourPanel(Document& document, JobRunner& jobs, std::shared_ptr<Device> device, QWidget* parent = nullptr);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QWidget>
 
 #include "app/document/document.h"
@@ -9,6 +10,8 @@ namespace seamline {
 /// Every camera's solved exposure and white balance at the playhead, with a graph of any exposure that
 /// changes. A click selects the camera.
 class GainTable : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(GainTable)
+
  public:
   static constexpr int kRowHeight = 20;  ///< The heading's too.
 

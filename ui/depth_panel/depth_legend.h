@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QWidget>
 
 #include "app/preview/depth/depth_preview.h"
@@ -9,6 +10,8 @@ namespace seamline {
 
 /// Says what the depth view's colours mean. Its accessible description says the same.
 class DepthLegend : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(DepthLegend)
+
  public:
   explicit DepthLegend(QWidget* parent = nullptr);
 

@@ -23,10 +23,10 @@ double roundest(double low, double high) {
 
 QString distance_text(double distance, DepthUnit unit) {
   const QString number = QString::number(distance, 'f',
-                                            distance < 1     ? 3
-                                            : distance < 10  ? 2
-                                            : distance < 100 ? 1
-                                                             : 0);
+                                         distance < 1     ? 3
+                                         : distance < 10  ? 2
+                                         : distance < 100 ? 1
+                                                          : 0);
   return (unit == DepthUnit::metres ? DepthPreview::tr("%1 m") : DepthPreview::tr("%1 relative")).arg(number);
 }
 

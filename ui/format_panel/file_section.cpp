@@ -15,10 +15,6 @@
 namespace seamline {
 namespace {
 
-QString tr(const char* text) {
-  return QObject::tr(text);
-}
-
 /// Builds the rows. Their callbacks copy it.
 struct Rows {
   Panel& panel;
@@ -48,24 +44,26 @@ struct Rows {
   }
 
   void add_facts() const {
-    add_fact(tr("Codec"), [](const SourceState&, const SourceInfo& info) {
+    add_fact(QObject::tr("Codec"), [](const SourceState&, const SourceInfo& info) {
       return QString::fromStdString(info.codec + " · " + info.container);
     });
-    add_fact(tr("Picture"), [](const SourceState&, const SourceInfo& info) {
+    add_fact(QObject::tr("Picture"), [](const SourceState&, const SourceInfo& info) {
       const bool endless = info.duration_seconds == 0;
-      QString text = size_text(info.format.size) + " · " +
-                     (endless ? tr("%1 fps").arg(rate_text(info.rate)) : frames_text(info.frame_count()));
-      if (info.rotation_degrees != 0) text += tr(" · tagged as turned %1°").arg(info.rotation_degrees);
+      QString text =
+          size_text(info.format.size) + " · " +
+          (endless ? QObject::tr("%1 fps").arg(rate_text(info.rate)) : frames_text(info.frame_count()));
+      if (info.rotation_degrees != 0)
+        text += QObject::tr(" · tagged as turned %1°").arg(info.rotation_degrees);
       return text;
     });
-    add_fact(tr("Decoder"),
+    add_fact(QObject::tr("Decoder"),
              [](const SourceState& state, const SourceInfo&) { return decoder_text(state.decoder); });
   }
 
   void add_software_decode() const {
-    auto* box = new QCheckBox(tr("Always decode in software"));
+    auto* box = new QCheckBox(QObject::tr("Always decode in software"));
     box->setObjectName(box->text());
-    box->setToolTip(theme::tooltip(tr("For a file that the GPU's decoder gets wrong.")));
+    box->setToolTip(theme::tooltip(QObject::tr("For a file that the GPU's decoder gets wrong.")));
     section->add(box);
     panel.on_refresh([*this, box](const Project& project) {
       const bool forced = scope.format(project).software_decode;
@@ -73,7 +71,7 @@ struct Rows {
       box->setVisible(forced || scope.seen(project).state.decoder.on_gpu);
     });
     QObject::connect(box, &QCheckBox::clicked, &panel, [*this](bool on) {
-      panel.document().edit(tr("Decoder"), [&](Project& project) {
+      panel.document().edit(QObject::tr("Decoder"), [&](Project& project) {
         scope.change(project, [&](FormatOverride& format) { format.software_decode = on; });
       });
     });
@@ -87,10 +85,11 @@ struct Rows {
       return found == offered->end() ? 0 : 1 + static_cast<int>(found - offered->begin());
     };
     QComboBox* box = panel.add_choice(
-        section, tr("Pixel format"),
-        tr("How the bytes are read. A decoded picture can be read only as a format of the same layout: grey "
-           "as a "
-           "Bayer mosaic or as depth, say."),
+        section, QObject::tr("Pixel format"),
+        QObject::tr(
+            "How the bytes are read. A decoded picture can be read only as a format of the same layout: grey "
+            "as a "
+            "Bayer mosaic or as depth, say."),
         {QString()}, chosen, [*this, offered](Project& project, int index) {
           std::optional<PixelFormat> pixels;
           if (index > 0) pixels = offered->at(index - 1);
@@ -106,9 +105,9 @@ struct Rows {
     panel.on_refresh([=, *this](const Project& project) {
       const bool bare = scope.has_layout(project);
       const std::optional<SourceInfo>& info = scope.seen(project).state.info;
-      box->setItemText(0, bare   ? tr("Choose…")
-                          : info ? tr("Auto (%1)").arg(QString::fromStdString(info->stored_pixels))
-                                 : tr("Auto"));
+      box->setItemText(0, bare   ? QObject::tr("Choose…")
+                          : info ? QObject::tr("Auto (%1)").arg(QString::fromStdString(info->stored_pixels))
+                                 : QObject::tr("Auto"));
       std::vector<PixelFormat> suitable;
       for (const PixelFormatInfo& each : pixel_formats()) {
         if (bare || each.format == scope.format(project).pixels ||
@@ -161,26 +160,28 @@ struct Rows {
             *format.size.*side = static_cast<int>(pixels);
           });
     };
-    QWidget* size = side_by_side({side_field(tr("Width"), &Size::width), theme::label("×", "dim"),
-                                  side_field(tr("Height"), &Size::height)});
-    show_with_layout(section->add_row(tr("Size"), size, tr("In pixels. A wrong width slants the picture.")));
+    QWidget* size = side_by_side({side_field(QObject::tr("Width"), &Size::width), theme::label("×", "dim"),
+                                  side_field(QObject::tr("Height"), &Size::height)});
+    show_with_layout(section->add_row(QObject::tr("Size"), size,
+                                      QObject::tr("In pixels. A wrong width slants the picture.")));
     QWidget* stride = number_field(
-        tr("Stride"), tr("No padding"), tr(" bytes"), 16.0 * kMaxImageSide,
+        QObject::tr("Stride"), QObject::tr("No padding"), QObject::tr(" bytes"), 16.0 * kMaxImageSide,
         [](const FormatOverride& format) { return format.stride_bytes; },
         [](FormatOverride& format, double bytes) { format.stride_bytes = static_cast<int>(bytes); });
-    show_if_bare(
-        section->add_row(tr("Stride"), stride,
-                         tr("Bytes from a row of the first plane to the next; 0 if rows are not padded.")));
+    show_if_bare(section->add_row(
+        QObject::tr("Stride"), stride,
+        QObject::tr("Bytes from a row of the first plane to the next; 0 if rows are not padded.")));
     QWidget* header = number_field(
-        tr("Header"), tr("None"), tr(" bytes"), 1e15,
+        QObject::tr("Header"), QObject::tr("None"), QObject::tr(" bytes"), 1e15,
         [](const FormatOverride& format) { return static_cast<double>(format.header_bytes); },
         [](FormatOverride& format, double bytes) { format.header_bytes = static_cast<std::int64_t>(bytes); });
-    show_if_bare(section->add_row(tr("Header"), header, tr("Bytes to skip before the first frame.")));
+    show_if_bare(section->add_row(QObject::tr("Header"), header,
+                                  QObject::tr("Bytes to skip before the first frame.")));
   }
 
   void add_picture(JobRunner& jobs) const {
     auto* picture = new RawPicture(jobs, panel.document(), [*this](int width) {
-      panel.document().edit(tr("Width"), [&](Project& project) {
+      panel.document().edit(QObject::tr("Width"), [&](Project& project) {
         scope.change_alike(project, [&](FormatOverride& format) {
           if (format.size) format.size->width = width;
         });
@@ -206,9 +207,9 @@ struct Rows {
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     box->addItem({});
     for (const Rational rate : rates) box->addItem(rate_text(rate));
-    QWidget* row =
-        section->add_row(tr("Frame rate"), box,
-                         tr("The rate at which it was filmed, which sets its speed. Pick one, or type any."));
+    QWidget* row = section->add_row(
+        QObject::tr("Frame rate"), box,
+        QObject::tr("The rate at which it was filmed, which sets its speed. Pick one, or type any."));
     panel.on_refresh([*this, box, row](const Project& project) {
       const std::optional<SourceInfo>& info = scope.seen(project).state.info;
       const std::optional<Rational> rate = scope.format(project).rate;
@@ -216,14 +217,14 @@ struct Rows {
       const bool paced = scope.source(project).has_address() && !scope.has_layout(project);
       row->setVisible(!paced && (rate || !info || info->kind != SourceKind::still));
       if (box->lineEdit()->isModified()) return;
-      box->setItemText(0, tr("Auto (%1)").arg(rate_text(info ? info->detected_rate : kDefaultRate)));
+      box->setItemText(0, QObject::tr("Auto (%1)").arg(rate_text(info ? info->detected_rate : kDefaultRate)));
       box->setCurrentIndex(rate ? box->findText(rate_text(*rate)) : 0);
       box->setEditText(rate ? rate_text(*rate) : box->itemText(0));
     });
     const auto use = [*this, box, rates](const QString& text) {
       box->lineEdit()->setModified(false);
       box->clearFocus();
-      panel.document().edit(tr("Frame rate"), [&](Project& project) {
+      panel.document().edit(QObject::tr("Frame rate"), [&](Project& project) {
         const int index = text.isEmpty() ? 0 : box->findText(text);
         std::optional<Rational> rate;
         if (index != 0) {
@@ -265,7 +266,7 @@ struct Rows {
 }  // namespace
 
 void add_file_section(Panel& panel, const FormatScope& scope, GuessGrid* guesses, JobRunner& jobs) {
-  const Rows rows{panel, scope, panel.add_section(tr("File"))};
+  const Rows rows{panel, scope, panel.add_section(QObject::tr("File"))};
   rows.section->add(guesses);
   rows.show_if_bare(guesses);
   rows.add_picture(jobs);

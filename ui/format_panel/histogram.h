@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QWidget>
 #include <array>
 
@@ -20,6 +21,8 @@ struct Levels {
 /// The levels within a camera's crop, with the shares that are clipped. They are counted off the window's
 /// thread, and of the pictures that come meanwhile only the last is.
 class Histogram : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(Histogram)
+
  public:
   Histogram(JobRunner& jobs, std::shared_ptr<Device> device, QWidget* parent = nullptr);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QImage>
 #include <QWidget>
 
@@ -12,6 +13,8 @@ class JobRunner;
 /// A raw file's first frame as it is described, whether or not the length fits. It is read off the window's
 /// thread. Dragging it sideways asks for another width, as one gesture of the document.
 class RawPicture : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(RawPicture)
+
  public:
   RawPicture(JobRunner& jobs, Document& document, std::function<void(int)> set_width);
 

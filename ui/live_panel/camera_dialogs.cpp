@@ -14,9 +14,9 @@
 #include "compute/media/live/live_source.h"
 #include "ui/format_panel/format_text.h"
 #include "ui/live_panel/dialogs.h"
-#include "ui/widgets/form_dialog.h"
 #include "ui/live_panel/input_fields.h"
 #include "ui/live_panel/live_text.h"
+#include "ui/widgets/form_dialog.h"
 #include "ui/widgets/section.h"
 #include "ui/widgets/theme.h"
 
@@ -110,6 +110,7 @@ class CamerasDialog : public FormDialog {
     QWidget* title = side_by_side({theme::label(tr("Cameras on this computer"), "title"), again});
     title->setContentsMargins(0, 8, 0, 0);
     form().addRow(title);
+    devices_note_->setText(tr("Looking…"));
     form().addRow(devices_note_);
     form().addRow(devices_);
     const auto look = [=, this, &jobs, list = live.list_devices] {
@@ -194,7 +195,7 @@ class CamerasDialog : public FormDialog {
   QSpinBox* width_ = new QSpinBox;
   QSpinBox* height_ = new QSpinBox;
   QLineEdit* rate_ = text_field(tr("Frame rate"), {});
-  QLabel* devices_note_ = theme::paragraph(tr("Looking…"));
+  QLabel* devices_note_ = theme::paragraph();
   QVBoxLayout* devices_ = new QVBoxLayout;
   QList<QCheckBox*> boxes_;
   NewCameras chosen_;

@@ -11,9 +11,9 @@
 #include "compute/core/secrets.h"
 #include "ui/format_panel/format_text.h"
 #include "ui/live_panel/dialogs.h"
-#include "ui/widgets/form_dialog.h"
 #include "ui/live_panel/input_fields.h"
 #include "ui/widgets/file_dialog.h"
+#include "ui/widgets/form_dialog.h"
 #include "ui/widgets/section.h"
 #include "ui/widgets/theme.h"
 

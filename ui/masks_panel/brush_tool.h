@@ -1,11 +1,15 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "ui/masks_panel/mask_tool.h"
 
 namespace seamline {
 
 /// Paints with the easel's role, or erases. A pen's pressure narrows it, and a pen's other end always erases.
 class BrushTool : public MaskTool {
+  Q_DECLARE_TR_FUNCTIONS(BrushTool)
+
  public:
   BrushTool(Easel& easel, bool erases) : MaskTool(easel), erases_(erases) {}
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "app/document/mask_edits.h"
 #include "ui/viewport/tool.h"
 
@@ -33,6 +35,8 @@ struct Easel {
 /// What the brushes, the polygon tool and the seam tool have in common. With Ctrl or Alt, a click chooses a
 /// camera and a drag looks around.
 class MaskTool : public ViewportTool {
+  Q_DECLARE_TR_FUNCTIONS(MaskTool)
+
  public:
   explicit MaskTool(Easel& easel) : easel_(easel) {}
 

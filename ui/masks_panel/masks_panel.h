@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "app/preview/inspection.h"
 #include "app/preview/live_seams.h"
 #include "ui/widgets/panel.h"
@@ -14,6 +16,8 @@ class Viewport;
 /// Optimises the seams, shows how the cameras share the sphere, and holds the tools that paint on it. Its
 /// views and tools are in use only while it is on show.
 class MasksPanel : public Panel {
+  Q_DECLARE_TR_FUNCTIONS(MasksPanel)
+
  public:
   /// `raise` brings it into view, for the commands that it adds to `menu`.
   MasksPanel(Document& document, JobRunner& jobs, Preview& preview, Viewport& viewport, QMenu& menu,

@@ -1,4 +1,5 @@
 #include <QCheckBox>
+#include <QCoreApplication>
 #include <QLabel>
 #include <QMouseEvent>
 #include <QPainter>
@@ -18,6 +19,8 @@ using Order = std::vector<int>;
 
 /// Rows of one height, painted and pressed through callbacks.
 class Rows : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(Rows)
+
  public:
   static constexpr int kHeight = 26;
 
@@ -70,6 +73,8 @@ QString text_of(const Order& order) {
 
 /// The cameras in their order, to be dragged, over the costs of the orders that have been tried.
 class OrderBox : public QObject {
+  Q_DECLARE_TR_FUNCTIONS(OrderBox)
+
  public:
   explicit OrderBox(MasksPanel& panel) : QObject(&panel), panel_(panel), document_(panel.document()) {
     Section* section = panel.add_section(tr("Camera order"), false);

@@ -1,6 +1,7 @@
 #include <QButtonGroup>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QGridLayout>
 #include <QMenu>
 #include <QPushButton>
@@ -22,6 +23,8 @@ namespace {
 
 /// The tools, and the controls that choose and set them.
 class PaintBox : public QObject {
+  Q_DECLARE_TR_FUNCTIONS(PaintBox)
+
  public:
   explicit PaintBox(MasksPanel& panel)
       : QObject(&panel),

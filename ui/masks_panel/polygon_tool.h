@@ -1,11 +1,15 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "ui/masks_panel/mask_tool.h"
 
 namespace seamline {
 
 /// Draws and edits polygons. One that holds for only part of the take is a filled stroke without width.
 class PolygonTool : public MaskTool {
+  Q_DECLARE_TR_FUNCTIONS(PolygonTool)
+
  public:
   explicit PolygonTool(Easel& easel);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "ui/masks_panel/mask_tool.h"
 
 namespace seamline {
@@ -7,6 +9,8 @@ namespace seamline {
 /// Drags a seam: the area that it sweeps is painted for the camera behind it, and a dot for the camera ahead
 /// keeps the optimiser from taking it further.
 class SeamTool : public MaskTool {
+  Q_DECLARE_TR_FUNCTIONS(SeamTool)
+
  public:
   using MaskTool::MaskTool;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QImage>
 #include <QWidget>
 #include <memory>
@@ -13,6 +14,8 @@ class Composer;
 /// The exported picture in small, with its projection and framing, which the viewport does not show. It is
 /// of the frame at which the preview last rested, and costs nothing while it is hidden.
 class OutputMonitor : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(OutputMonitor)
+
  public:
   OutputMonitor(const Preview& preview, JobRunner& jobs, QWidget* parent = nullptr);
 

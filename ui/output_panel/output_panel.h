@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "ui/widgets/panel.h"
 
 class QAction;
@@ -8,6 +10,8 @@ namespace seamline {
 
 /// What is made of the cameras together: the stitch distance, the picture and the sound.
 class OutputPanel : public Panel {
+  Q_DECLARE_TR_FUNCTIONS(OutputPanel)
+
  public:
   OutputPanel(Document& document, QWidget* monitor, QAction* export_action, QWidget* parent = nullptr);
 

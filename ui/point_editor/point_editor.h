@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QPointer>
 #include <QWidget>
 #include <array>
@@ -21,6 +22,8 @@ class Table;
 
 /// Two cameras' pictures side by side, in which the user adds, moves and deletes their control points.
 class PointEditor : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(PointEditor)
+
  public:
   PointEditor(Document& document, Preview& preview, JobRunner& jobs, Calibrator& calibrator,
               QWidget* parent = nullptr);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QCoreApplication>
+
 #include "ui/timeline/lane.h"
 
 namespace seamline {
@@ -9,6 +11,8 @@ class Document;
 /// The scale of time, with the in and out points and the playhead. Dragging scrubs, or moves the
 /// point that was taken hold of.
 class Ruler : public Lane {
+  Q_DECLARE_TR_FUNCTIONS(Ruler)
+
  public:
   Ruler(TimeAxis& axis, Document& document);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QWidget>
 
 class QGridLayout;
@@ -20,6 +21,8 @@ class TimeAxis;
 
 /// The timecode, the transport, the ruler and the lanes. Its commands and their keys also go into `menu`.
 class TimelineBar : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(TimelineBar)
+
  public:
   TimelineBar(Preview& preview, Document& document, JobRunner& jobs, QMenu& menu, QWidget* parent = nullptr);
 

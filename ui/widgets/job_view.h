@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QWidget>
 
 namespace seamline {
@@ -11,6 +12,8 @@ class Job;
 
 /// A job's title, progress, time left and Cancel. It deletes itself when the job ends.
 class JobView : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(JobView)
+
  public:
   /// The narrow form has the bar under the title, to fit a panel.
   enum class Form { wide, narrow };

@@ -15,7 +15,8 @@ namespace {
 bool install(const QString& name, const QStringList& folders) {
   auto translator = std::make_unique<QTranslator>(QCoreApplication::instance());
   for (const QString& folder : folders) {
-    if (translator->load(QLocale(), name, "_", folder)) return QCoreApplication::installTranslator(translator.release());
+    if (translator->load(QLocale(), name, "_", folder))
+      return QCoreApplication::installTranslator(translator.release());
   }
   return false;
 }
@@ -37,8 +38,8 @@ class DecimalSign : public QObject {
 
 void follow_locale() {
   std::setlocale(LC_NUMERIC, "C");
-  const QStringList folders = QStandardPaths::locateAll(QStandardPaths::GenericDataLocation, "seamline/translations",
-                                                        QStandardPaths::LocateDirectory);
+  const QStringList folders = QStandardPaths::locateAll(
+      QStandardPaths::GenericDataLocation, "seamline/translations", QStandardPaths::LocateDirectory);
   // Qt's own buttons follow only if the rest does.
   if (install("seamline", folders)) install("qtbase", {QLibraryInfo::path(QLibraryInfo::TranslationsPath)});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QScrollArea>
 #include <functional>
 #include <vector>
@@ -26,6 +27,8 @@ namespace seamline {
 /// change, a whole drag included, one undo step named after it. Without a camera the panel is disabled and
 /// none of its callbacks runs.
 class Panel : public QScrollArea {
+  Q_DECLARE_TR_FUNCTIONS(Panel)
+
  public:
   template <class T>
   using Read = std::function<T(const Project&)>;

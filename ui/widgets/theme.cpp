@@ -5,6 +5,7 @@
 #include <QComboBox>
 #include <QFile>
 #include <QIconEngine>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QPainter>
 #include <QProxyStyle>
@@ -93,10 +94,19 @@ class Style : public QProxyStyle {
       widget->installEventFilter(this);
     }
     if (auto* field = qobject_cast<QAbstractSpinBox*>(widget)) take_either_decimal_sign(*field);
+    // A click leaves Space to the transport.
+    if (qobject_cast<QAbstractButton*>(widget) != nullptr && widget->focusPolicy() != Qt::NoFocus) {
+      widget->setFocusPolicy(Qt::TabFocus);
+      widget->installEventFilter(this);
+    }
   }
 
-  /// The wheel scrolls a panel, and never changes the value that passes under the pointer.
-  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    // Space presses the button that Tab has reached.
+    if (event->type() == QEvent::ShortcutOverride && qobject_cast<QAbstractButton*>(watched) != nullptr &&
+        static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space)
+      event->accept();
+    // The wheel scrolls a panel, and never changes the value that passes under the pointer.
     if (event->type() != QEvent::Wheel) return false;
     event->ignore();
     return true;

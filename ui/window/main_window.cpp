@@ -106,7 +106,8 @@ EditorMenus MainWindow::add_menus() {
   welcome_->offer_live(menus.live->add_cameras(), menus.live->demo_as_live());
 
   QMenu& help = *menuBar()->addMenu(tr("&Help"));
-  add_command(help, this, {tr("&Keyboard Shortcuts"), Qt::Key_F1}, [this] { (new ShortcutList(*menuBar(), this))->show(); });
+  add_command(help, this, {tr("&Keyboard Shortcuts"), Qt::Key_F1},
+              [this] { (new ShortcutList(*menuBar(), this))->show(); });
   add_command(help, this, {tr("&About Seamline")}, [this] {
     QMessageBox::about(
         this, tr("About Seamline"),

@@ -30,11 +30,15 @@ class PreferencesDialog : public FormDialog {
   Q_DECLARE_TR_FUNCTIONS(PreferencesDialog)
 
  public:
-  PreferencesDialog(QWidget* parent, const Preferences& now) : FormDialog(parent, tr("Preferences"), tr("Save")) {
-    add_choice(device_, tr("Device"), {tr("The GPU, if there is one"), tr("The CPU")}, static_cast<int>(now.device),
+  PreferencesDialog(QWidget* parent, const Preferences& now)
+      : FormDialog(parent, tr("Preferences"), tr("Save")) {
+    add_choice(device_, tr("Device"), {tr("The GPU, if there is one"), tr("The CPU")},
+               static_cast<int>(now.device),
                tr("What stitches and decodes. A change holds from the next start."));
-    add_choice(quality_, tr("Preview quality"), {tr("Automatic"), tr("Full"), tr("Draft")}, static_cast<int>(now.quality),
-               tr("While playing, Automatic gives up sharpness to keep the frame rate, and Full drops frames instead. "
+    add_choice(quality_, tr("Preview quality"), {tr("Automatic"), tr("Full"), tr("Draft")},
+               static_cast<int>(now.quality),
+               tr("While playing, Automatic gives up sharpness to keep the frame rate, and Full drops frames "
+                  "instead. "
                   "A paused picture is always sharp."));
     cache_->setRange(0, kMostCacheMebibytes);
     cache_->setSingleStep(256);
@@ -50,7 +54,8 @@ class PreferencesDialog : public FormDialog {
   }
 
  private:
-  void add_choice(QComboBox* box, const QString& label, const QStringList& items, int index, const QString& meaning) {
+  void add_choice(QComboBox* box, const QString& label, const QStringList& items, int index,
+                  const QString& meaning) {
     box->addItems(items);
     box->setCurrentIndex(index);
     add_row(label, box);

@@ -11,7 +11,8 @@ class Preview;
 
 /// The user's choices for this machine, which no project holds.
 struct Preferences {
-  DeviceChoice device = DeviceChoice::automatic;  ///< Never `cuda`, which could keep the studio from starting.
+  DeviceChoice device =
+      DeviceChoice::automatic;  ///< Never `cuda`, which could keep the studio from starting.
   int cache_mebibytes = 0;
   PreviewQuality quality = PreviewQuality::automatic;
 

@@ -60,12 +60,14 @@ ShortcutList::ShortcutList(const QMenuBar& menus, QWidget* parent) : QDialog(par
   }
   tree->expandAll();
   show_matches(*tree, {});
-  connect(search, &QLineEdit::textChanged, tree, [tree](const QString& words) { show_matches(*tree, words); });
+  connect(search, &QLineEdit::textChanged, tree,
+          [tree](const QString& words) { show_matches(*tree, words); });
 
   auto* column = new QVBoxLayout(this);
   column->addWidget(search);
   column->addWidget(tree, 1);
-  column->addWidget(theme::paragraph(tr("Tab reaches every control. Each tool says its own keys at the foot of the picture.")));
+  column->addWidget(theme::paragraph(
+      tr("Tab reaches every control. Each tool says its own keys at the foot of the picture.")));
   resize(480, 640);
 }
 

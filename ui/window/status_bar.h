@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QStatusBar>
 
 class QHBoxLayout;
@@ -13,6 +14,8 @@ class Viewport;
 
 /// The pixel under the cursor, the running jobs, the preview's frame rate and the device.
 class StatusBar : public QStatusBar {
+  Q_DECLARE_TR_FUNCTIONS(StatusBar)
+
  public:
   explicit StatusBar(QWidget* parent = nullptr);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCoreApplication>
 #include <QToolBar>
 #include <functional>
 #include <optional>
@@ -10,6 +11,8 @@ class Viewport;
 
 /// The views, tools and overlays, above the viewport. They also go into `menu`, with their keys.
 class ViewBar : public QToolBar {
+  Q_DECLARE_TR_FUNCTIONS(ViewBar)
+
  public:
   ViewBar(Viewport& viewport, QMenu& menu, QWidget* parent = nullptr);
 
