@@ -117,10 +117,6 @@ Option skip_option() {
   return {"--skip", "STAGE,...", "Leave out some of " + stage_names(), read_skipped};
 }
 
-Option skip_option() {
-  return {"--skip", "STAGE,...", "Leave out some of " + stage_names(), read_skipped};
-}
-
 std::vector<Option> stitch_options() {
   return {{"--save-project", "FILE.seamline", "Keep the project too, for the studio or another render",
            [](Arguments& arguments, const std::string& text) { arguments.saved_project = text; }},
