@@ -70,7 +70,7 @@ inline QString words_in(const QWidget* window) {
 
 class LiveDesk : public Studio {
  public:
-  LiveDesk() {
+  LiveDesk() : Studio(DeviceChoice::automatic) {
     connect(&preview(), &Preview::picture_ready, this, [this](const seamline::Picture& picture) {
       last = picture;
       ++pictures;

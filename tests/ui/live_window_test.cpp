@@ -18,6 +18,7 @@
 #include "tests/support/servers.h"
 #include "tests/ui/live_desk.h"
 #include "tests/ui/rig_suite.h"
+#include "ui/depth_panel/depth_view.h"
 #include "ui/live_panel/health_lanes.h"
 #include "ui/live_panel/sound_meter.h"
 
@@ -162,6 +163,9 @@ class LiveWindowTest : public QObject {
       project.reframe.size = {160, 90};
     });
 
+    click(find(desk.panel(), "Find delays"));
+    QVERIFY(desk.text_of("delays result").startsWith("Clap"));
+
     in_dialog("Add a destination", [&](QDialog* dialog) {
       paste(dialog, "Address", service.rtmp("live/" + kKey));
       QVERIFY(!words_in(dialog).contains(kKey));
@@ -207,6 +211,9 @@ class LiveWindowTest : public QObject {
     service.restart();
     QVERIFY(wait_for([&] { return !desk.says("silent") && !desk.says("Not sending"); }));
     QVERIFY(desk.runs());
+
+    QVERIFY(wait_for([&] { return desk.is_idle(); }));
+    QVERIFY(!desk.text_of("delays result").startsWith("Clap"));
 
     for (const auto& leave : std::array<std::function<void()>, 2>{[&] { desk.close(); },
                                                                   [&] { desk.trigger("Open the Demo"); }}) {
@@ -397,6 +404,15 @@ class LiveWindowTest : public QObject {
     QCOMPARE(desk.pictures, pictures);
     desk.press({"Space"});
     QVERIFY(desk.runs());
+
+    desk.press({"7"});
+    DepthPreview& depth = desk.findChild<DepthView*>()->depth();
+    int maps = 0;
+    const QObject watcher;
+    connect(&depth, &DepthPreview::changed, &watcher,
+            [&] { maps += depth.picture().project && depth.picture().failure.empty() ? 1 : 0; });
+    QVERIFY(wait_for([&] { return maps > 3; }));
+    desk.press({"1"});
 
     desk.press({"Ctrl+E"});
     QVERIFY(desk.says("recorded"));
