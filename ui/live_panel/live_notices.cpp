@@ -63,15 +63,10 @@ Notice LiveNotices::of_waiting() const {
   for (const int source : document_.live().waiting())
     names << to_text(document_.project().sources[source].files.front());
   if (names.isEmpty()) return {};
-  const QStringList lines{
-      tr("This project has live cameras. Nothing is opened until you connect, and then these %1:")
-          .arg(names.size()),
-      names.mid(0, kNamedAtOnce).join(",  ")};
+  const QStringList lines{tr("This live project is not connected. Connect opens:"),
+                          names.mid(0, kNamedAtOnce).join(",  ")};
   return {Notice::Kind::info,
-          names.size() == 1 ? QStringList{tr("This project has a live camera. Nothing is opened until you "
-                                             "connect, and then this:"),
-                                          names[0]}
-                            : lines + names.mid(kNamedAtOnce),
+          lines + names.mid(kNamedAtOnce),
           {{tr("Connect"), [action = commands_.connect_all()] { action->trigger(); }}}};
 }
 
