@@ -310,8 +310,8 @@ Command live_command(const std::vector<Option>& common, const std::vector<Option
              {"--sound-delay", "SECONDS", "Hold the sound back",
               setting(read_seconds, &LiveSettings::sound_delay_seconds)},
              {"--codec", "h264|hevc", "Video codec (h264)", to(&Arguments::live_codec, read_live_codec)},
-             {"--bitrate", "KILOBITS", "A second, of picture (to suit the size)",
-              to(&Arguments::live_kilobits, between(100, 1'000'000))},
+             {"--bit-rate", "RATE", "Of the picture, such as 20M or 800k (to suit the size)",
+              to(&Arguments::live_kilobits, read_kilobits)},
              {"--flat-size", "WxH", "Of the flat view",
               to_project(read_size, &Project::reframe, &Output::size)}}}},
       .run = [](const Arguments& arguments, Console& console) { LiveCall(arguments, console).run(); }};

@@ -49,7 +49,7 @@ class CliLiveTest : public QObject {
     const QJsonObject result = folder_.json(
         QString("live stage.seamline -o out.mp4 srt://127.0.0.1:%1?passphrase=0pen-sesame-please --flat "
                 "flat.mkv --flat-size 96x54 "
-                "--size 200x100 --rate 20 --duration 1 --codec hevc --sound none --overwrite")
+                "--size 200x100 --rate 20 --duration 1 --codec hevc --bit-rate 300k --sound none --overwrite")
             .arg(free_port()) +
         device);
     QCOMPARE(result["frames"], 20);
