@@ -50,7 +50,7 @@ void InputFields::hide_password() {
 }
 
 std::string InputFields::typed() const {
-  const std::string text = address_->text().trimmed().toStdString();
+  std::string text = address_->text().trimmed().toStdString();
   std::optional<Address> address = Address::parse(text);
   if (!address) return text;
   if (address->scheme == "srt") {
