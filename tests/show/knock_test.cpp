@@ -78,6 +78,19 @@ class KnockTest : public QObject {
     }
   }
 
+  void names_it_through_parallax() {
+    Project rig = on_their_axes(ring_rig(6), 0.05);
+    rig.stitch_distance_metres = 1.7;
+    const auto filmed = [&](const Project& truth, unsigned seed) {
+      return LiveFrame{
+          0, film_room(cpu_, truth, {.noise = 0.01F, .seed = seed}, PixelFormat::yuv420p), {1, 1, 1, 1}};
+    };
+    KnockDetector detector(cpu_);
+    for (unsigned look = 0; look < 6; ++look)
+      detector.look(rig, filmed(look < 2 ? rig : knocked(rig, 1, {3, 2, 0}), look));
+    QCOMPARE(detector.knocked(), Cameras{1});
+  }
+
   void keeps_the_name_until_that_camera_is_mended() {
     Watcher watcher(cpu_, ring_rig(8));
     const Project truth = knocked(watcher.rig, 2, {3, 0, 0});

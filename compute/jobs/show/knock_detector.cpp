@@ -152,6 +152,7 @@ void KnockDetector::judge(Patch& patch, std::array<int, 2> cameras, std::span<Ta
     suspect |= alone;
     if (movement < kStill) ++tally.still;
     if (movement < kStill && alone && outweighs(movement)) ++tally.jumped;
+    if (movement < kStill && alone && changes.at(side) > kWorstMatch) ++tally.jumped_far;
     if (!matches) continue;
     ++tally.patches;
     if (broken) {
@@ -186,12 +187,15 @@ void KnockDetector::decide(std::span<const Tally> tallies) {
   for (std::size_t i = 0; i < tallies.size(); ++i) {
     const Tally& tally = tallies[i];
     Verdict& verdict = verdicts_[i];
-    // Parallax, and edges that run along the jump, hide a knock from many patches' mismatch.
-    const bool knocked =
-        (10 * tally.jumped > 6 * std::max(tally.still, kFewestPatches) && 6 * tally.broken > tally.patches) ||
-        (stands_out && mostly_broken(tally) && kernels::has_several(tally.broken_with));
-    const bool mended = 4 * tally.broken < tally.patches && 4 * tally.jumped <= tally.still;
-    const bool against = tally.patches >= kFewestPatches && (verdict.knocked ? mended : knocked);
+    const auto is_most = [&](int count) { return 10 * count > 6 * std::max(tally.still, kFewestPatches); };
+    // Parallax, and edges that run along the jump, hide a knock from many patches' mismatch, and in a small
+    // room from all. A slight change with no mismatch may be one of focus or size.
+    const bool knocked = (is_most(tally.jumped) && 6 * tally.broken > tally.patches) ||
+                         is_most(tally.jumped_far) ||
+                         (stands_out && mostly_broken(tally) && kernels::has_several(tally.broken_with));
+    const bool mended = 4 * tally.broken <= tally.patches && 4 * tally.jumped <= tally.still;
+    const bool against =
+        std::max(tally.patches, tally.still) >= kFewestPatches && (verdict.knocked ? mended : knocked);
     verdict.looks_against = against ? verdict.looks_against + 1 : 0;
     if (verdict.looks_against == kLooksToDecide) verdict = {verdict.placement, !verdict.knocked};
   }

@@ -38,6 +38,7 @@ class KnockDetector {
     CameraSet broken_with = 0;
     int still = 0;   ///< Those whose picture is as at the last look, whether or not they match.
     int jumped = 0;  ///< Of those, where only this camera's picture differs from the settled one.
+    int jumped_far = 0;
   };
   struct Verdict {
     Camera placement;
