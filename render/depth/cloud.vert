@@ -32,7 +32,7 @@ void main() {
 
   vec3 seen = eye_from_map * (point - eye);
   colour = mix(colour_of(range), texelFetch(picture, pixel, 0).rgb, picture_share);
-  gl_PointSize = clamp(1.3 * spacing * range / focal.x * eye_focal / seen.z + 0.5, 1.0, eye_focal / 100.0 + 4.0);
+  gl_PointSize = clamp(1.3 * spacing * range / focal.x * eye_focal / seen.z + 0.5, 1.0, eye_focal / 250.0 + 4.0);
   // Depth is linear, so that it can be read back as a distance.
   gl_Position = shown && seen.z > 0.0
                     ? vec4(vec2(2.0, -2.0) * eye_focal * seen.xy / seen.z / screen_size, 2.0 * seen.z / eye_reach - 1.0, 1.0)

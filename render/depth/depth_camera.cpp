@@ -26,7 +26,7 @@ void DepthCamera::set_mode(DepthMode mode) {
 
 void DepthCamera::set_size(glm::dvec2 size) {
   size_ = glm::max(size, 2 * kPaneGap);
-  sheet_.set_size(panes().front().size);
+  sheet_.set_size({mode_ == DepthMode::pair ? std::floor((size_.x - kPaneGap) / 2) : size_.x, size_.y});
   sheet_.drag({}, {});  // which brings the picture back into bounds
 }
 
@@ -49,13 +49,14 @@ void DepthCamera::follow(const DepthMap& map) {
 
 std::vector<Box> DepthCamera::panes() const {
   if (mode_ != DepthMode::pair) return {{{}, size_}};
-  const glm::dvec2 half(std::floor((size_.x - kPaneGap) / 2), size_.y);
-  return {{{}, half}, {{size_.x - half.x, 0}, half}};
+  // Narrow pictures move together, so that the eye can follow a row from one to the other.
+  const glm::dvec2 half = sheet_.size();
+  const double slack = std::floor(std::max(picture().origin.x - kPaneGap, 0.0));
+  return {{{slack, 0}, half}, {{size_.x - half.x - slack, 0}, half}};
 }
 
 glm::dvec2 DepthCamera::in_pane(glm::dvec2 point) const {
-  const Box last = panes().back();
-  return point.x >= last.origin.x ? point - last.origin : point;
+  return point - (point.x < size_.x / 2 ? panes().front() : panes().back()).origin;
 }
 
 std::optional<glm::dvec2> DepthCamera::place_at(glm::dvec2 point) const {

@@ -33,7 +33,7 @@ class DepthCamera {
   void zoom(double factor, glm::dvec2 point);
   void reset();
 
-  /// The parts of the screen that each show the map: the two halves for the pair, and otherwise all of it.
+  /// The parts of the screen that each show the map: two for the pair, and otherwise all of it.
   [[nodiscard]] std::vector<Box> panes() const;
   /// Where the whole map lies, from a pane's corner.
   [[nodiscard]] Box picture() const { return sheet_.panels().front(); }

@@ -72,7 +72,7 @@ void DepthCanvas::set_picture_share(double share) {
 }
 
 void DepthCanvas::zoom(std::optional<double> factor) {
-  factor ? camera_.zoom(*factor, camera_.panes().front().size / 2.0) : camera_.reset();
+  factor ? camera_.zoom(*factor, camera_.panes().front().at({0.5, 0.5})) : camera_.reset();
   view_changed();
 }
 
@@ -160,7 +160,7 @@ std::optional<DepthSample> DepthCanvas::sample_at(glm::dvec2 point) {
   // Depth is known for the left picture only. A mark beyond the picture's side leaves just its row's line.
   const glm::dvec2 row(-1, place->y);
   look_.marks = {row, place};
-  if (point.x >= camera_.panes().back().origin.x) return std::nullopt;
+  if (point.x >= camera_.size().x / 2) return std::nullopt;
   const DepthSample sample = depth_.sample(pixel.x, pixel.y);
   look_.marks = {place,
                  sample.disparity ? *place - glm::dvec2(*sample.disparity * map.scale / size.x, 0) : row};

@@ -13,7 +13,8 @@ namespace seamline {
 namespace {
 
 constexpr double kGap = 14;
-constexpr double kSwatch = 10;
+constexpr double kBarHeight = 10;
+constexpr double kSwatch = 20;
 
 }  // namespace
 
@@ -37,7 +38,9 @@ DepthLegend::Content DepthLegend::content_of(const DepthMap& map, DepthMode mode
     case DepthMode::anaglyph: return {tr("For red and cyan glasses, with red over the left eye.")};
     case DepthMode::invalid: break;
   }
-  Content content{.mode = mode, .swatches = {{kRejectedColour, tr("No match")}, {Qt::black, tr("Not seen")}}};
+  Content content{
+      .mode = mode,
+      .swatches = {{kRejectedColour, tr("Seen by one camera, or not matched")}, {Qt::black, tr("Not seen")}}};
   if (map.pair) {
     content.swatches.front().second = tr("Hidden or inconsistent");
     content.swatches.insert(content.swatches.begin(), {kUnsureColour, tr("Low confidence")});
@@ -109,15 +112,15 @@ void DepthLegend::paintEvent(QPaintEvent* /*event*/) {
   if (content_.scale) {
     double room = width() - x - 2 * kGap;
     for (const auto& [colour, text] : content_.swatches) room -= kSwatch + 5 + width_of(text);
-    const QRectF bar(x + 0.5, 8.5, std::clamp(room, 40.0, 560.0), kSwatch);
+    const QRectF bar(x + 0.5, 8.5, std::clamp(room, 40.0, 560.0), kBarHeight);
     paint_bar(painter, bar, *content_.scale);
     x += bar.width() + kGap + 4;
   }
   for (const auto& [colour, text] : content_.swatches) {
-    painter.setPen(theme::kFaint);
+    painter.setPen(theme::kLine);
     painter.setBrush(colour);
-    painter.drawRoundedRect(QRectF(x + 0.5, std::floor((height() - kSwatch) / 2) + 0.5, kSwatch, kSwatch), 2,
-                            2);
+    painter.drawRoundedRect(
+        QRectF(x + 0.5, std::floor((height() - kBarHeight) / 2) + 0.5, kSwatch, kBarHeight), 2, 2);
     x += kSwatch + 5;
     write(text);
   }

@@ -55,6 +55,18 @@ DepthScale scale_of(const DepthMap& map, DepthQuantity quantity) {
 
 std::vector<double> round_values(const DepthScale& scale, int count) {
   std::vector<double> values;
+  if (scale.quantity == DepthQuantity::disparity && scale.nearest > scale.farthest) {
+    const double least = (scale.nearest - scale.farthest) / std::max(count - 1.0, 1.0);
+    const double decade = std::pow(10, std::floor(std::log10(least)));
+    const double step = decade * (least <= decade       ? 1
+                                  : least <= 2 * decade ? 2
+                                  : least <= 5 * decade ? 5
+                                                        : 10);
+    for (auto i = std::llround(std::ceil(scale.farthest / step));
+         step * static_cast<double>(i) <= scale.nearest; ++i)
+      values.push_back(step * static_cast<double>(i));
+    return values;
+  }
   const float gap = 1.0F / static_cast<float>(std::max(count - 1, 1));
   for (int i = 0; i < count; ++i) {
     const float place = static_cast<float>(i) * gap;

@@ -3,7 +3,7 @@
 #include <QActionGroup>
 #include <QKeyEvent>
 #include <QLabel>
-#include <QToolBar>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 #include "ui/depth_panel/depth_canvas.h"
@@ -49,17 +49,28 @@ QWidget* DepthView::make_head() {
       {tr("Pair"), tr("A pair's rectified pictures, with lines along their rows")},
       {tr("Anaglyph"), tr("A pair, for red and cyan glasses")},
       {tr("Cloud"), tr("The points in 3D. Drag to orbit, and with Shift to slide")}};
-  auto* bar = new QToolBar;
-  bar->setIconSize({16, 16});
+  auto* bar = new QWidget;
+  bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  auto* row = new QHBoxLayout(bar);
+  row->setContentsMargins(6, 0, 6, 4);
+  row->setSpacing(0);
+  const auto add_button = [row](QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setObjectName(action->text());
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setMinimumWidth(24);
+    row->addWidget(button);
+  };
   for (int index = 0; const auto& [name, hint] : modes) {
-    QAction* action = bar->addAction(name, this, [this, mode = static_cast<DepthMode>(index++)] {
+    QAction* action = modes_->addAction(name);
+    connect(action, &QAction::triggered, this, [this, mode = static_cast<DepthMode>(index++)] {
       chosen_ = mode;
       refresh();
     });
     action->setCheckable(true);
     action->setToolTip(tr("%1 (Page Up, Page Down)").arg(hint));
-    modes_->addAction(action);
-    bar->widgetForAction(action)->setObjectName(name);
+    add_button(action);
   }
   status_->setObjectName("depth status");
   status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
@@ -67,10 +78,11 @@ QWidget* DepthView::make_head() {
   status_->setToolTip(
       theme::tooltip(tr("The map's size, and the time that it took. While the picture moves, "
                         "a smaller map keeps up. Exports are always of the full size.")));
-  bar->addWidget(status_);
-  QAction* refit = bar->addAction(theme::icon("reset"), tr("Refit"), &depth_, &DepthPreview::refit);
+  row->addWidget(status_, 1);
+  auto* refit = new QAction(theme::icon("reset"), tr("Refit"), this);
+  connect(refit, &QAction::triggered, &depth_, &DepthPreview::refit);
   refit->setToolTip(tr("Fits the colours and the automatic range to this frame"));
-  bar->widgetForAction(refit)->setObjectName(refit->text());
+  add_button(refit);
   return bar;
 }
 
@@ -79,10 +91,11 @@ QWidget* DepthView::make_foot() {
   auto* row = new QHBoxLayout(foot);
   row->setContentsMargins(12, 0, 8, 0);
   row->addWidget(legend_, 1);
+  row->addSpacing(8);
   row->addWidget(share_);
   auto* label = share_->findChild<QLabel*>();
-  label->setFixedWidth(label->sizeHint().width() + 6);
-  share_->setFixedWidth(share_->sizeHint().width() + 50);
+  label->setFixedWidth(fontMetrics().horizontalAdvance(label->text()) + 8);
+  share_->setFixedWidth(label->width() + 170);
   connect(share_, &ValueSlider::edited, this, [this](double percent) {
     (mode() == DepthMode::cloud ? cloud_share_ : map_share_) = std::clamp(percent / 100, 0.0, 1.0);
     refresh();
@@ -124,10 +137,13 @@ void DepthView::refresh() {
   canvas_->set_mode(shown);
   canvas_->set_picture_share(share);
   legend_->set_map(map, shown);
-  const QString status = tr("%1×%2  ·  %3 ms ").arg(map.size().width).arg(map.size().height);
-  status_->setText(map.distance ? status.arg(locale().toString(1000 * picture.seconds, 'f',
-                                                               picture.seconds < 0.01 ? 1 : 0))
-                                : QString());
+  const QString status =
+      tr("%1×%2  ·  %3 ms  ")
+          .arg(map.size().width)
+          .arg(map.size().height)
+          .arg(locale().toString(1000 * picture.seconds, 'f', picture.seconds < 0.01 ? 1 : 0));
+  const bool fits = fontMetrics().horizontalAdvance(status) <= status_->width();
+  status_->setText(map.distance && fits ? status : QString());
 }
 
 void DepthView::keyPressEvent(QKeyEvent* event) {
