@@ -81,6 +81,7 @@ struct DepthMap {
   /// pixels. Ranges and row errors are in those of the full size, as the settings are.
   double scale = 1;
   DisparityRange range;           ///< That a pair was searched over.
+  double nearest = 0;             ///< The least distance at which a rig was searched.
   std::optional<RowReport> rows;  ///< Absent for a rig, and where too little matches.
 
   [[nodiscard]] Size size() const { return distance.size(); }

@@ -34,6 +34,7 @@ class RigMeter::Work {
                  .confidence = found.confidence,
                  .view = rig_map_view(size),
                  .unit = found.in_metres ? DepthUnit::metres : DepthUnit::relative};
+    map.nearest = found.nearest;
     if (scale_) map.distance_scale = *scale_;
     if (pictures) {
       map.left = pictures_.acquire({size, PixelFormat::rgba});

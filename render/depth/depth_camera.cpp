@@ -42,6 +42,8 @@ void DepthCamera::follow(const DepthMap& map) {
   surrounds_ = !pinhole && std::max(reach.x, reach.y) > kernels::kPi / 2;
   radius_ = map.distance_scale.value_at(surrounds_ ? 0.2F : 0.45F);
   if (!std::isfinite(radius_) || radius_ <= 0) radius_ = 1;
+  const double farthest = map.distance_scale.farthest;
+  cloud_reach_ = surrounds_ ? std::min(2.5 * radius_, 1.5 * farthest) : std::min(20 * radius_, 3 * farthest);
   const auto ahead = view.point(static_cast<float>(half.x), static_cast<float>(half.y), 1);
   middle_ = surrounds_ ? glm::dvec3() : radius_ * glm::dvec3(ahead.x, ahead.y, ahead.z);
   span_ = surrounds_ ? 0.6 : std::clamp(std::max(reach.x, reach.y), 0.1, 1.0);

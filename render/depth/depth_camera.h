@@ -41,6 +41,8 @@ class DepthCamera {
   [[nodiscard]] std::optional<glm::dvec2> place_at(glm::dvec2 point) const;
 
   [[nodiscard]] Eye eye() const;
+  /// Beyond this distance, points scatter so far along their rays that they would hide the rest of the cloud.
+  [[nodiscard]] double cloud_reach() const { return cloud_reach_; }
 
  private:
   struct Orbit {
@@ -60,6 +62,7 @@ class DepthCamera {
   bool surrounds_ = false;  ///< The scene lies round the cameras, and not ahead of them.
   glm::dvec3 middle_{0, 0, 1};
   double radius_ = 1;
+  double cloud_reach_ = 1;
   double span_ = 1;  ///< The tangent of half the angle that shows it all.
 
   [[nodiscard]] static ViewCamera flat_camera();

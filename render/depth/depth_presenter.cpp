@@ -143,7 +143,7 @@ void DepthPresenter::draw_cloud(const DepthCamera& camera, DepthTextures& textur
   shader.setUniformValue("shape", static_cast<int>(view.shape));
   shader.setUniformValue("centre", view.centre.x, view.centre.y);
   shader.setUniformValue("focal", view.focal.x, view.focal.y);
-  shader.setUniformValue("farthest", map.distance_scale.farthest * (map.pair ? 3.0F : 0.999F));
+  shader.setUniformValue("farthest", static_cast<float>(camera.cloud_reach()));
   gl().glUniform3fv(shader.uniformLocation("eye"), 1, glm::value_ptr(glm::vec3(eye.position)));
   gl().glUniformMatrix3fv(shader.uniformLocation("eye_from_map"), 1, GL_TRUE,
                           glm::value_ptr(glm::mat3(eye.rotation)));

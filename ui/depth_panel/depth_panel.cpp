@@ -71,7 +71,7 @@ void DepthPanel::take_findings() {
   }
   if (map.distance) {
     if (map.pair) found.range = map.range;
-    if (!map.pair && map.unit == DepthUnit::metres) found.nearest = map.distance_scale.nearest;
+    if (!map.pair && map.unit == DepthUnit::metres) found.nearest = map.nearest;
     found.valid = percent_text(map.valid_fraction);
     found.unit = map.unit == DepthUnit::metres ? tr("in metres") : tr("relative");
   }

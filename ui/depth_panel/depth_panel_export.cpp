@@ -1,10 +1,9 @@
 // The Depth panel's export.
 #include <QComboBox>
 #include <QDesktopServices>
-#include <QDir>
+#include <QFileInfo>
 #include <QLabel>
 #include <QPushButton>
-#include <QRegularExpression>
 #include <QStandardItemModel>
 #include <QUrl>
 
@@ -15,6 +14,7 @@
 #include "ui/depth_panel/depth_panel.h"
 #include "ui/depth_panel/depth_text.h"
 #include "ui/depth_panel/depth_view.h"
+#include "ui/export/destination.h"
 #include "ui/export/export_types.h"
 #include "ui/widgets/file_dialog.h"
 #include "ui/widgets/job_button.h"
@@ -52,20 +52,6 @@ std::vector<Format> formats() {
       {DepthPanel::tr("Point cloud, PLY"), "ply", distance,
        DepthPanel::tr(
            "Coloured points in metres, or relative without a baseline. Invalid pixels are left out.")}};
-}
-
-/// The file itself or, for a sequence, the first of its files that is there. Empty if there is none.
-QString existing_file(const QString& file, bool sequence) {
-  if (!sequence) return QFileInfo::exists(file) ? file : QString();
-  static const QRegularExpression kNumber("%\\d*d");
-  const QFileInfo info(file);
-  QStringList parts = info.fileName().split(kNumber);
-  for (QString& part : parts) part = QRegularExpression::escape(part.replace("%%", "%"));
-  const QStringList names =
-      info.dir()
-          .entryList(QDir::Files)
-          .filter(QRegularExpression(QRegularExpression::anchoredPattern(parts.join("\\d+"))));
-  return names.isEmpty() ? QString() : info.dir().filePath(names.front());
 }
 
 Notice notice_of(const std::filesystem::path& file, const DepthExportResult& result,
@@ -147,17 +133,20 @@ Job* DepthPanel::start_export(int format, bool all_frames) {
                           : all_frames ? OutputKind::sequence
                                        : OutputKind::still;
   file = with_type(file, {"", chosen.suffix, kind});
-  const QString existing = existing_file(file, kind == OutputKind::sequence);
+  const PlayRange range = all_frames ? preview.range().value_or(PlayRange{0, preview.timeline().frame_count})
+                                     : PlayRange{preview.frame(), preview.frame() + 1};
+  const QString existing = kind == OutputKind::sequence
+                               ? first_existing_frame(to_path(file), range.first, range.end)
+                           : QFileInfo::exists(file) ? file
+                                                     : QString();
   if (!existing.isEmpty() && !may_replace(this, existing)) return nullptr;
 
   DepthExportOptions options{
       .output = {.path = to_path(file),
                  .overwrite = existing.isEmpty() ? Overwrite::refuse : Overwrite::allow,
+                 .frames = {range.first, range.end},
                  .project_file = document().origin().path()},
       .content = chosen.content};
-  const PlayRange range = preview.range().value_or(PlayRange{0, preview.timeline().frame_count});
-  options.output.frames =
-      all_frames ? FrameRange{range.first, range.end} : FrameRange{preview.frame(), preview.frame() + 1};
   if (chosen.content == DepthContent::colour) {
     options.picture_share = view.picture_share();
     if (const DepthMap& map = view.depth().picture().map; map.distance && view.mode() <= DepthMode::disparity)

@@ -16,13 +16,7 @@ namespace {
 QString first_existing(const std::filesystem::path& path, std::int64_t first, std::int64_t end) {
   const QFileInfo file(to_text(path));
   if (output_kind(path) != OutputKind::sequence) return file.exists() ? file.filePath() : QString();
-  const QStringList listed = file.dir().entryList(QDir::Files, QDir::NoSort);
-  const QSet<QString> names(listed.begin(), listed.end());
-  for (std::int64_t frame = first; frame < end; ++frame) {
-    if (const QString name = to_text(numbered_path(path.filename(), frame)); names.contains(name))
-      return file.dir().filePath(name);
-  }
-  return {};
+  return first_existing_frame(path, first, end);
 }
 
 QString missing_overlay(const Project& project) {
@@ -38,6 +32,17 @@ QString missing_overlay(const Project& project) {
 }
 
 }  // namespace
+
+QString first_existing_frame(const std::filesystem::path& pattern, std::int64_t first, std::int64_t end) {
+  const QDir folder = QFileInfo(to_text(pattern)).dir();
+  const QStringList listed = folder.entryList(QDir::Files, QDir::NoSort);
+  const QSet<QString> names(listed.begin(), listed.end());
+  for (std::int64_t frame = first; frame < end; ++frame) {
+    if (const QString name = to_text(numbered_path(pattern.filename(), frame)); names.contains(name))
+      return folder.filePath(name);
+  }
+  return {};
+}
 
 DestinationCheck check_destination(const Project& project, const ExportOptions& options,
                                    std::int64_t frame_count, const ExportQueue& queue) {
