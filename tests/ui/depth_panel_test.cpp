@@ -355,6 +355,22 @@ class DepthPanelTest : public QObject {
     QVERIFY(maps.isEmpty() && !desk.depth().map.distance);
   }
 
+  void live_cameras_are_measured_as_they_run() {
+    Desk desk;
+    QVERIFY(show(desk, true_rig()));
+    desk.press({"Ctrl+L"});
+    click(find(&desk, "Play this project as if live"));
+    desk.press(Qt::Key_7);
+    pick(desk.control("Measure"), "Two cameras");
+    std::set<double> shares;
+    QVERIFY(wait_for([&] {
+      if (desk.depth().map.pair) shares.insert(desk.depth().map.valid_fraction);
+      return shares.size() > 3;
+    }));
+    QVERIFY(desk.preview().is_live() && *shares.rbegin() > 0.2);
+    QVERIFY(!desk.control("Export depth…")->isEnabled());
+  }
+
   void stills_export_in_their_units() {
     Desk desk;
     QVERIFY(desk.show_pair());

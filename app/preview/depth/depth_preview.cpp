@@ -43,6 +43,7 @@ DepthPreview::DepthPreview(Preview& preview, QObject* parent)
   connect(&preview, &Preview::picture_ready, this, [this](const Picture& shown) {
     frames_project_ = shown.project;
     frames_time_ = shown.time;
+    frames_health_ = shown.health;
     frames_settled_ = shown.settled;
     follow();
   });
@@ -89,9 +90,13 @@ bool DepthPreview::moving() const {
 void DepthPreview::follow(bool refine) {
   const std::shared_ptr<const Project>& project = preview_.project();
   if (!sender_ || busy_ || !project || !frames_project_ || !same_frames(*project, *frames_project_)) return;
+  std::vector<Image> frames = preview_.shown_frames();
+  // A silent camera's last picture would be matched with the others' new ones.
+  for (std::size_t i = 0; i < std::min(frames.size(), frames_health_.size()); ++i) {
+    if (frames_health_[i] == 0) frames[i] = {};
+  }
   Subject subject{project, frames_time_};
-  for (const Image& frame : preview_.shown_frames())
-    subject.frames.emplace_back(frame.serial(), frame.format());
+  for (const Image& frame : frames) subject.frames.emplace_back(frame.serial(), frame.format());
   const bool draft = subject != begun_ || forget_;
   if (!draft && (picture_.settled || moving())) return;
   if (!draft && !refine) {
@@ -104,9 +109,8 @@ void DepthPreview::follow(bool refine) {
 
   const std::int64_t most = limits_of(*preview_.device()).most_pixels;
   const DepthRequest request{.pictures = true, .most_pixels = draft ? pace_.most_pixels() : most};
-  worker_.start([=, this, picture = DepthPicture{project, frames_time_}, frames = preview_.shown_frames(),
-                 device = preview_.device(), forget = std::exchange(forget_, false), send = sender_,
-                 stop = stop_.get_token()]() mutable {
+  worker_.start([=, this, picture = DepthPicture{project, frames_time_}, device = preview_.device(),
+                 forget = std::exchange(forget_, false), send = sender_, stop = stop_.get_token()]() mutable {
     if (stop.stop_requested()) return;
     try {
       const auto began = std::chrono::steady_clock::now();

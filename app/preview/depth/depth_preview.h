@@ -78,6 +78,7 @@ class DepthPreview : public QObject {
   Preview& preview_;
   std::shared_ptr<const Project> frames_project_;  ///< For which the preview read its frames.
   Rational frames_time_;
+  std::vector<float> frames_health_;
   bool frames_settled_ = false;  ///< Live pictures are only while the operator holds one.
   Sender sender_;
   std::stop_source stop_;
