@@ -8,7 +8,6 @@
 #include <QStandardPaths>
 #include <QToolBar>
 
-#include "app/document/auto_stitch.h"
 #include "app/document/live_edits.h"
 #include "app/document/paths.h"
 #include "app/preview/live_pace.h"
@@ -437,9 +436,7 @@ class LiveWindowTest : public QObject {
     LiveDesk desk;
     desk.trigger("Stitch New Footage Automatically");
     desk.files().take(addresses);
-    auto* automatic = desk.findChild<AutoStitch*>();
-    QVERIFY(wait_for([&] { return automatic->running(); }));
-    automatic->start(false);  // Listening for delays takes eight seconds, and has a case of its own.
+    QVERIFY(desk.runs());
     QVERIFY2(QTest::qWaitFor([&] { return desk.says("Stitched automatically"); }, 300'000),
              qPrintable(desk.notices().join('\n')));
     QVERIFY(worst_turn_degrees(desk.project()) < 0.5);
