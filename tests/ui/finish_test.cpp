@@ -24,6 +24,7 @@
 #include "ui/widgets/section.h"
 #include "ui/window/panel_rail.h"
 #include "ui/window/preferences.h"
+#include "ui/window/shortcut_list.h"
 
 using namespace seamline;
 using namespace seamline::test;
@@ -80,6 +81,11 @@ QString place_of(const QWidget* widget) {
   for (; widget != nullptr && names.size() < 4; widget = widget->parentWidget())
     names << (widget->objectName().isEmpty() ? widget->metaObject()->className() : widget->objectName());
   return names.join(" in ");
+}
+
+bool is_empty(const QSet<QString>& faults) {
+  for (const QString& fault : faults) qInfo("%s", qPrintable(fault));
+  return faults.isEmpty();
 }
 
 void add_actions(const QList<QAction*>& actions, QList<QAction*>& all) {
@@ -148,20 +154,22 @@ class FinishTest : public QObject {
           faults << "out of reach: " + place_of(control);
       }
     });
-    QVERIFY2(faults.isEmpty(), qPrintable(faults.values().join('\n')));
+    QVERIFY(is_empty(faults));
     QCOMPARE_GT(seen.size(), 200);
   }
 
   void space_presses_what_tab_has_reached_and_otherwise_plays() {
     Studio studio;
     QVERIFY(studio.open({small_demo()}));
-    studio.editor()->show_panel("Frame");
-    auto* box = find<QCheckBox>(&studio, {});
-    for (auto* other : studio.findChildren<QCheckBox*>())
-      box = other->isVisible() && other->isEnabled() ? other : box;
+    studio.editor()->show_panel("Masks");
+    const auto boxes = studio.findChildren<QCheckBox*>();
+    const auto found = std::ranges::find_if(
+        boxes, [](const QCheckBox* each) { return each->isVisible() && each->isEnabled(); });
+    QVERIFY(found != boxes.end());
+    QCheckBox* box = *found;
     const bool ticked = box->isChecked();
     for (int presses = 0; !box->hasFocus() && presses < 500; ++presses) studio.press({"Tab"});
-    QVERIFY(box->hasFocus());
+    QVERIFY2(box->hasFocus(), qPrintable(place_of(QApplication::focusWidget())));
     studio.press({"Space"});
     QVERIFY(box->isChecked() != ticked && !studio.preview().playing());
     box->clearFocus();
@@ -176,7 +184,7 @@ class FinishTest : public QObject {
     QList<QAction*> in_menus;
     add_actions(studio.menuBar()->actions(), in_menus);
     studio.press({"F1"});
-    const auto* tree = studio.findChild<QDialog*>()->findChild<QTreeWidget*>();
+    const auto* tree = studio.findChild<ShortcutList*>()->findChild<QTreeWidget*>();
     for (const QAction* action : studio.findChildren<QAction*>()) {
       if (action->shortcut().isEmpty() || action->shortcutContext() != Qt::WindowShortcut) continue;
       QVERIFY2(!tree->findItems(action->objectName(), Qt::MatchRecursive).isEmpty(),
@@ -220,8 +228,7 @@ class FinishTest : public QObject {
     QList<QAction*> actions;
     add_actions(studio.menuBar()->actions(), actions);
     for (const QAction* action : actions) check(action->text());
-    QVERIFY2(pedant.strays.isEmpty(), qPrintable(pedant.strays.values().join('\n')));
-    QVERIFY2(plain.isEmpty(), qPrintable(plain.values().join('\n')));
+    QVERIFY(is_empty(pedant.strays + plain));
   }
 
   /// main() has set such a locale for the whole suite.

@@ -25,7 +25,8 @@ Table* make_table(const QString& subject) {
                            {EvidenceView::tr("Error"), true},
                            {EvidenceView::tr("Evidence"), true}});
   table->setObjectName(subject + " table");
-  table->setFocusPolicy(Qt::NoFocus);
+  table->setAccessibleName(subject);
+  table->setFocusPolicy(Qt::TabFocus);
   table->header()->setSectionResizeMode(table->header()->count() - 1, QHeaderView::ResizeToContents);
   return table;
 }

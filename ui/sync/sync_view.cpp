@@ -119,7 +119,6 @@ QWidget* SyncView::make_header(std::shared_ptr<Device> device) {
   const auto add_tool = [&](const QString& icon, const QString& name, auto act) {
     QToolButton* tool = theme::tool_button(icon, name);
     tool->setObjectName(name);
-    tool->setFocusPolicy(Qt::NoFocus);
     connect(tool, &QToolButton::clicked, this, act);
     row->addWidget(tool);
   };

@@ -23,7 +23,6 @@ KeyControl::KeyControl(Document& document, const QString& label, QWidget* parent
     theme::set_role(button, "tight");
     button->setIconSize({is_diamond ? 14 : 7, 14});
     button->setFixedSize(is_diamond ? 16 : 9, 20);
-    button->setFocusPolicy(is_diamond ? Qt::TabFocus : Qt::NoFocus);
     QSizePolicy policy = button->sizePolicy();
     policy.setRetainSizeWhenHidden(true);
     button->setSizePolicy(policy);

@@ -47,7 +47,7 @@ ValueSlider::ValueSlider(SliderSpec spec, QWidget* parent)
   reset_->setObjectName("reset");
   reset_->setIconSize({14, 14});
   reset_->setFixedSize(20, 20);
-  reset_->setFocusPolicy(Qt::NoFocus);
+  reset_->setAccessibleName(tr("Reset %1").arg(spec_.label));
   QSizePolicy policy = reset_->sizePolicy();
   policy.setRetainSizeWhenHidden(true);
   reset_->setSizePolicy(policy);

@@ -44,7 +44,6 @@ class DockHeader : public QWidget {
     for (QAction* action : buttons) {
       auto* button = new QToolButton;
       button->setDefaultAction(action);
-      button->setFocusPolicy(Qt::NoFocus);
       row->addWidget(button);
     }
   }

@@ -161,7 +161,6 @@ void MainWindow::add_file_menu(EditorMenus& menus) {
   auto* corner = new QPushButton(tr("Export…"));
   corner->setObjectName("export");
   corner->setToolTip(menus.export_file->toolTip());
-  corner->setFocusPolicy(Qt::NoFocus);
   connect(corner, &QPushButton::clicked, menus.export_file, &QAction::trigger);
   menuBar()->setCornerWidget(corner);
   menu.addSeparator();
