@@ -63,7 +63,8 @@ void tour(Studio& studio, const std::function<void(const QWidget&)>& visit) {
 QList<QWidget*> controls_of(const QWidget& window) {
   QList<QWidget*> controls;
   for (QWidget* widget : window.findChildren<QWidget*>()) {
-    const bool is_part = qobject_cast<QAbstractSpinBox*>(widget->parent()) != nullptr ||
+    const bool is_part = widget->objectName().startsWith("qt_") ||
+                         qobject_cast<QAbstractSpinBox*>(widget->parent()) != nullptr ||
                          qobject_cast<QComboBox*>(widget->parent()) != nullptr ||
                          qobject_cast<QHeaderView*>(widget) != nullptr;
     const auto is = [&](const char* type) { return widget->inherits(type); };
@@ -276,13 +277,14 @@ class FinishTest : public QObject {
     QTimer::singleShot(0, this, [] {
       if (!wait_for([] { return QApplication::activeModalWidget() != nullptr; })) return;
       QWidget* dialog = QApplication::activeModalWidget();
-      pick(find(dialog, "Device"), "The CPU");
-      pick(find(dialog, "Preview quality"), "Draft");
+      QTest::keyClick(find(dialog, "Device"), Qt::Key_End);
+      QTest::keyClick(find(dialog, "Preview quality"), Qt::Key_End);
       type_into(find(dialog, "Scrub cache"), "300");
     });
-    studio.trigger("Preferences");
+    studio.trigger("Preferences…");
     const Preferences kept = Preferences::load();
-    QVERIFY(kept.device == DeviceChoice::cpu && kept.quality == PreviewQuality::draft);
+    QCOMPARE(kept.device, DeviceChoice::cpu);
+    QCOMPARE(kept.quality, PreviewQuality::draft);
     QCOMPARE(kept.cache_mebibytes, 300);
 
     const auto playing_width = [&] {

@@ -61,16 +61,16 @@ void CalibratePanel::add_head() {
   add_to_head(calibrate);
   add_to_head(new StageList(links_.automatic));
 
-  QAction* all = add_command(links_.menu, this,
-                             {tr("Stitch &Automatically"),
-                              {},
-                              {},
-                              tr("Synchronises, calibrates, levels, matches colour and places seams")},
-                             [this] { links_.automatic.start(); });
+  stitch_all_ = add_command(links_.menu, this,
+                            {tr("Stitch &Automatically"),
+                             {},
+                             {},
+                             tr("Synchronises, calibrates, levels, matches colour and places seams")},
+                            [this] { links_.automatic.start(); });
   QAction* alone =
       add_command(links_.menu, this, {tr("&Calibrate")}, [this] { links_.calibrator.calibrate(); });
   const auto enable = [=, this] {
-    for (QAction* action : {all, alone}) action->setEnabled(links_.automatic.has_work());
+    for (QAction* action : {stitch_all_, alone}) action->setEnabled(links_.automatic.has_work());
     calibrate->button()->setEnabled(links_.automatic.has_work());
   };
   connect(&document(), &Document::changed, this, enable);
@@ -161,7 +161,7 @@ void CalibratePanel::add_rig() {
   show_when(sync, [this](const Project& project) {
     return project.sources.size() > 1 && !links_.preview.timeline().only_stills;
   });
-  section->add(action_button(findChild<QAction*>("Stitch Automatically"), tr("Stitch automatically")));
+  section->add(action_button(stitch_all_, tr("Stitch automatically")));
 }
 
 }  // namespace seamline

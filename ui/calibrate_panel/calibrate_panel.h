@@ -43,6 +43,7 @@ class CalibratePanel : public Panel {
   void add_rig();
 
   CalibrateLinks links_;
+  QAction* stitch_all_ = nullptr;
 };
 
 }  // namespace seamline

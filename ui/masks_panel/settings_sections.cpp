@@ -10,10 +10,6 @@
 namespace seamline {
 namespace {
 
-QString phrase(const char* text) {
-  return MasksPanel::tr(text);
-}
-
 /// A slider whose edits the seams follow.
 ValueSlider* add_live_slider(MasksPanel& panel, Section* section, const SliderSpec& spec,
                              Panel::Read<Rework> rework, Panel::Read<double> read,
@@ -56,62 +52,65 @@ double mask_scale_of(const Camera& camera, const SeamSettings& settings) {
 }  // namespace
 
 void add_blend_section(MasksPanel& panel) {
-  Section* section = panel.add_section(phrase("Blend"));
+  Section* section = panel.add_section(MasksPanel::tr("Blend"));
   panel.add_choice(
-      section, phrase("Mode"),
-      phrase(
+      section, MasksPanel::tr("Mode"),
+      MasksPanel::tr(
           "Hard seams show where cameras disagree. A feather fades one into the next. Multiband keeps detail "
           "sharp, and spreads a difference of colour widely."),
-      {phrase("Hard"), phrase("Feathered"), phrase("Multiband")},
+      {MasksPanel::tr("Hard"), MasksPanel::tr("Feathered"), MasksPanel::tr("Multiband")},
       [](auto& project) -> auto& { return project.blend; });
-  panel.show_when(add_live_slider(
-                      panel, section,
-                      {phrase("Feather"),
-                       phrase("The width over which one camera fades into the next. Multiband fades detail "
-                              "over a quarter of it."),
-                       "°", 0, 40, 1, 0.1, Project().feather_degrees},
-                      [](const Project& /*project*/) { return Rework::refeather; },
-                      [](const Project& project) { return project.feather_degrees; },
-                      [](Project& project, double degrees) { project.feather_degrees = degrees; }),
-                  [](const Project& project) { return project.blend != Blend::hard; });
   panel.show_when(
-      panel.add_slider(
-          section,
-          {phrase("Band width"), phrase("The width over which multiband spreads a difference of colour."),
-           "°", 2, 120, 0, 0.5, Project().multiband_degrees},
-          [](auto& project) -> auto& { return project.multiband_degrees; }),
-      [](const Project& project) { return project.blend == Blend::multiband; });
+      add_live_slider(
+          panel, section,
+          {MasksPanel::tr("Feather"),
+           MasksPanel::tr("The width over which one camera fades into the next. Multiband fades detail "
+                          "over a quarter of it."),
+           "°", 0, 40, 1, 0.1, Project().feather_degrees},
+          [](const Project& /*project*/) { return Rework::refeather; },
+          [](const Project& project) { return project.feather_degrees; },
+          [](Project& project, double degrees) { project.feather_degrees = degrees; }),
+      [](const Project& project) { return project.blend != Blend::hard; });
+  panel.show_when(panel.add_slider(
+                      section,
+                      {MasksPanel::tr("Band width"),
+                       MasksPanel::tr("The width over which multiband spreads a difference of colour."), "°",
+                       2, 120, 0, 0.5, Project().multiband_degrees},
+                      [](auto& project) -> auto& { return project.multiband_degrees; }),
+                  [](const Project& project) { return project.blend == Blend::multiband; });
 }
 
 void add_optimiser_section(MasksPanel& panel) {
-  Section* section = panel.add_section(phrase("Optimiser"), false);
+  Section* section = panel.add_section(MasksPanel::tr("Optimiser"), false);
   const auto solve = [](const Project& /*project*/) { return Rework::solve; };
   const auto rebuild = [](const Project& project) {
     return project.seams.keys.empty() ? Rework::solve : Rework::refeather;
   };
-  add_setting(panel, section,
-              {phrase("Exponent"),
-               phrase("Distortion is raised to this power. The higher it is, the nearer to its rim a camera "
+  add_setting(
+      panel, section,
+      {MasksPanel::tr("Exponent"),
+       MasksPanel::tr("Distortion is raised to this power. The higher it is, the nearer to its rim a camera "
                       "counts as good."),
-               "", 0.1, 10, 1, 0.05},
-              solve, &SeamSettings::distortion_exponent);
-  add_setting(
-      panel, section,
-      {phrase("Threshold"), phrase("Above this distortion, a camera gives way to a later one that has less."),
-       "", 0, 1, 2, 0.01},
-      solve, &SeamSettings::distortion_threshold);
+       "", 0.1, 10, 1, 0.05},
+      solve, &SeamSettings::distortion_exponent);
   add_setting(panel, section,
-              {phrase("Overlap"), phrase("The width of the band in which two cameras may be blended."), "°",
-               0, 60, 1, 0.2},
-              rebuild, &SeamSettings::overlap_degrees);
+              {MasksPanel::tr("Threshold"),
+               MasksPanel::tr("Above this distortion, a camera gives way to a later one that has less."), "",
+               0, 1, 2, 0.01},
+              solve, &SeamSettings::distortion_threshold);
   add_setting(
       panel, section,
-      {phrase("Max overlap"), phrase("The most cameras that are blended at one place."), "", 1, 6, 0, 1},
-      rebuild, &SeamSettings::max_overlap);
+      {MasksPanel::tr("Overlap"),
+       MasksPanel::tr("The width of the band in which two cameras may be blended."), "°", 0, 60, 1, 0.2},
+      rebuild, &SeamSettings::overlap_degrees);
+  add_setting(panel, section,
+              {MasksPanel::tr("Max overlap"),
+               MasksPanel::tr("The most cameras that are blended at one place."), "", 1, 6, 0, 1},
+              rebuild, &SeamSettings::max_overlap);
   add_setting(
       panel, section,
-      {phrase("Search"),
-       phrase(
+      {MasksPanel::tr("Search"),
+       MasksPanel::tr(
            "The radius within which two cameras still count as agreeing, in pixels of the working panorama."),
        " px", 0, 8, 0, 1},
       solve, &SeamSettings::search_radius);
@@ -120,8 +119,9 @@ void add_optimiser_section(MasksPanel& panel) {
   };
   ValueSlider* scale = add_live_slider(
       panel, section,
-      {phrase("Mask scale"),
-       phrase("The size of the stored masks, against the footage's. Reset matches the working panorama."),
+      {MasksPanel::tr("Mask scale"),
+       MasksPanel::tr(
+           "The size of the stored masks, against the footage's. Reset matches the working panorama."),
        " %", 1, 100, 0, 1},
       rebuild,
       [](const Project& project) { return mask_scale_of(project.cameras.front(), project.seams.settings); },
@@ -130,9 +130,9 @@ void add_optimiser_section(MasksPanel& panel) {
             percent == automatic_scale(project) ? std::nullopt : std::optional(percent / 100);
       });
 
-  auto* cut = new QCheckBox(phrase("Cheapest cut"));
+  auto* cut = new QCheckBox(MasksPanel::tr("Cheapest cut"));
   cut->setObjectName(cut->text());
-  cut->setToolTip(theme::tooltip(phrase(
+  cut->setToolTip(theme::tooltip(MasksPanel::tr(
       "Moves each seam to where the cameras agree best. Off, the order and the distortion alone place it.")));
   cut->setFocusPolicy(Qt::TabFocus);
   QObject::connect(cut, &QCheckBox::clicked, &panel, [&panel, cut](bool on) {
@@ -140,8 +140,9 @@ void add_optimiser_section(MasksPanel& panel) {
                        [on](Project& project) { project.seams.settings.cut = on; });
   });
   QPushButton* remove = panel.edit_button(
-      phrase("Reset seams"),
-      phrase("Removes every seam key, so that each seam runs down the middle of its overlap. Paint stays."),
+      MasksPanel::tr("Reset seams"),
+      MasksPanel::tr(
+          "Removes every seam key, so that each seam runs down the middle of its overlap. Paint stays."),
       [](Project& project) { project.seams.keys.clear(); });
   section->add(side_by_side({cut, remove}));
   panel.on_refresh([=](const Project& project) {

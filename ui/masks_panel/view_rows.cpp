@@ -13,10 +13,6 @@
 namespace seamline {
 namespace {
 
-QString phrase(const char* text) {
-  return MasksPanel::tr(text);
-}
-
 QColor colour_of(Rgb8 colour) {
   return {colour[0], colour[1], colour[2]};
 }
@@ -47,13 +43,13 @@ class Legend : public QWidget {
       painter.drawText(rect().adjusted(x + 13, 0, 0, 0), Qt::AlignVCenter, text);
       x += 20 + fontMetrics().horizontalAdvance(text);
     }
-    painter.drawText(rect(), Qt::AlignVCenter | Qt::AlignRight, phrase("Solid: blended"));
+    painter.drawText(rect(), Qt::AlignVCenter | Qt::AlignRight, MasksPanel::tr("Solid: blended"));
   }
 
   void paint_scale(QPainter& painter) const {
     const bool difference = view_ == MaskView::difference;
-    const QString low = difference ? phrase("Alike") : "0";
-    const QString high = difference ? phrase("%1 levels").arg(kHottestDifference)
+    const QString low = difference ? MasksPanel::tr("Alike") : "0";
+    const QString high = difference ? MasksPanel::tr("%1 levels").arg(kHottestDifference)
                                     : QString::number(view_ == MaskView::cost ? kHottestCost : 1);
     painter.drawText(rect(), Qt::AlignVCenter, low);
     painter.drawText(rect(), Qt::AlignVCenter | Qt::AlignRight, high);
@@ -83,40 +79,42 @@ void add_view_rows(MasksPanel& panel) {
       {"Cost", "How plainly a seam would show there."},
       {"Difference", "How far the cameras that see a place disagree."}};
   auto* box = new QComboBox;
-  box->setObjectName(phrase("View"));
+  box->setObjectName(MasksPanel::tr("View"));
   box->setAccessibleName(box->objectName());
   box->setFocusPolicy(Qt::TabFocus);
   box->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   panel.menu().addSeparator();
-  QMenu* menu = panel.menu().addMenu(phrase("&View"));
+  QMenu* menu = panel.menu().addMenu(MasksPanel::tr("&View"));
   auto* group = new QActionGroup(&panel);
   for (const auto& [name, meaning] : views) {
     const int index = box->count();
     const QKeySequence key(QString("Alt+%1").arg(index));
-    QAction* action = add_command(*menu, &panel, {phrase(name), key, {}, phrase(meaning)}, [&panel, index] {
-      panel.raise_panel();
-      panel.set_view(static_cast<MaskView>(index));
-    });
+    QAction* action =
+        add_command(*menu, &panel, {MasksPanel::tr(name), key, {}, MasksPanel::tr(meaning)}, [&panel, index] {
+          panel.raise_panel();
+          panel.set_view(static_cast<MaskView>(index));
+        });
     group->addAction(action)->setCheckable(true);
     box->addItem(action->text());
     box->setItemData(index, action->toolTip(), Qt::ToolTipRole);
   }
   QObject::connect(box, &QComboBox::activated, &panel,
                    [group](int index) { group->actions()[index]->trigger(); });
-  add_command(panel.menu(), &panel, {phrase("Show or Hide &Seams"), Qt::Key_R}, [&panel] {
+  add_command(panel.menu(), &panel, {MasksPanel::tr("Show or Hide &Seams"), Qt::Key_R}, [&panel] {
     const bool shown = panel.isVisible() && panel.inspection().view != MaskView::picture;
     panel.raise_panel();
     panel.set_view(shown ? MaskView::picture : MaskView::seams);
   });
 
-  auto* paint = new QCheckBox(phrase("Show paint"));
+  auto* paint = new QCheckBox(MasksPanel::tr("Show paint"));
   paint->setFocusPolicy(Qt::TabFocus);
-  QAction* show_paint = add_toggle(panel.menu(), &panel, {phrase("Show P&aint"), Qt::SHIFT | Qt::Key_R},
-                                   [&panel, paint](bool shown) {
-                                     paint->setChecked(shown);
-                                     panel.set_shows_paint(shown);
-                                     panel.viewport().repaint_overlay();
-                                   });
+  QAction* show_paint =
+      add_toggle(panel.menu(), &panel, {MasksPanel::tr("Show P&aint"), Qt::SHIFT | Qt::Key_R},
+                 [&panel, paint](bool shown) {
+                   paint->setChecked(shown);
+                   panel.set_shows_paint(shown);
+                   panel.viewport().repaint_overlay();
+                 });
   paint->setObjectName(paint->text());
   paint->setToolTip(show_paint->toolTip());
   QObject::connect(paint, &QCheckBox::toggled, show_paint, &QAction::setChecked);

@@ -1,6 +1,5 @@
 #include "ui/timeline/timeline_bar.h"
 
-#include <QActionGroup>
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -51,7 +50,6 @@ TimelineBar::TimelineBar(Preview& preview, Document& document, JobRunner& jobs, 
   timecode_->setObjectName("timecode");
   timecode_->setAccessibleName(tr("Timecode"));
   timecode_->setToolTip(tr("Type a timecode or a frame number to go there"));
-  timecode_->setFocusPolicy(Qt::ClickFocus);
   timecode_->ensurePolished();
   timecode_->setFixedWidth(timecode_->fontMetrics().horizontalAdvance("00:00:00:000") + 8);
   connect(timecode_, &QLineEdit::editingFinished, this, [this] {
@@ -79,7 +77,6 @@ TimelineBar::TimelineBar(Preview& preview, Document& document, JobRunner& jobs, 
   add_zoom(menu);
   auto* rows = new QGridLayout;
   add_rows(*rows, menu);
-  add_cache_menu(menu);
   grid->addLayout(rows, 1, 0, 1, 3);
   grid->setColumnStretch(0, 1);
   grid->setColumnStretch(2, 1);
@@ -202,27 +199,6 @@ void TimelineBar::add_rows(QGridLayout& rows, QMenu& menu) {
   add_setting(menu, this, {tr("Show &Waveform")}, "timeline/waveform",
               add_optional(tr("Sound"), new SoundLane(*axis_)));
   lanes_->add_rows(rows);
-}
-
-void TimelineBar::add_cache_menu(QMenu& menu) {
-  static constexpr const char* kSetting = "preview/cache-mebibytes";
-  const qint64 chosen = std::clamp<qint64>(
-      QSettings().value(kSetting, qint64{kDefaultCacheBytes >> 20U}).toLongLong(), 0, 1 << 20);
-  const auto use = [this](qint64 mebibytes) {
-    preview_.set_cache_bytes(static_cast<std::size_t>(mebibytes) << 20U);
-  };
-  use(chosen);
-  QMenu& sizes = *menu.addMenu(tr("Scrub &Cache"));
-  auto* group = new QActionGroup(this);
-  for (const qint64 mebibytes : {256, 512, 1024, 2048, 4096, 8192, 16384}) {
-    QAction* size = sizes.addAction(locale().formattedDataSize(mebibytes << 20, 0), this, [=] {
-      QSettings().setValue(kSetting, mebibytes);
-      use(mebibytes);
-    });
-    size->setCheckable(true);
-    size->setChecked(mebibytes == chosen);
-    group->addAction(size);
-  }
 }
 
 void TimelineBar::add_zoom(QMenu& menu) {

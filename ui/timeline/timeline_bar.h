@@ -35,7 +35,6 @@ class TimelineBar : public QWidget {
   QAction* add_marker_commands(QMenu& menu);
   void add_zoom(QMenu& menu);
   void add_rows(QGridLayout& rows, QMenu& menu);
-  void add_cache_menu(QMenu& menu);
   void show_time();
   void show_length();
 

@@ -14,10 +14,6 @@ namespace {
 constexpr double kReach = 7;         ///< Of a rim, in the view's pixels.
 constexpr double kSmallestCrop = 8;  ///< In the camera's pixels.
 
-QString phrase(const char* text) {
-  return QCoreApplication::translate("Viewport", text);
-}
-
 /// From the camera's own position to what a point shows.
 std::optional<glm::dvec3> sight_line(const Stage& stage, int camera, glm::dvec2 point) {
   auto place = stage.direction_at(point);
@@ -71,8 +67,9 @@ std::optional<Grip> grip_circle(const Stage& stage, int camera, glm::dvec2 point
     moved = before;
     set_crop_circle(moved, circle);
   };
-  return rim ? Grip{camera, resize_cursor(outward), phrase("Resize Crop"), move}
-             : Grip{camera, Qt::SizeAllCursor, phrase("Move Crop"), move};
+  return rim ? Grip{camera, resize_cursor(outward), QCoreApplication::translate("Viewport", "Resize Crop"),
+                    move}
+             : Grip{camera, Qt::SizeAllCursor, QCoreApplication::translate("Viewport", "Move Crop"), move};
 }
 
 std::optional<Grip> grip_rectangle(const Stage& stage, int camera, glm::dvec2 point, bool rim) {
@@ -98,8 +95,9 @@ std::optional<Grip> grip_rectangle(const Stage& stage, int camera, glm::dvec2 po
     high += lack * high_held;
     moved.crop = {CropShape::rectangle, low.x, high.x, low.y, high.y};
   };
-  return rim ? Grip{camera, resize_cursor(high_held - low_held), phrase("Resize Crop"), move}
-             : Grip{camera, Qt::SizeAllCursor, phrase("Move Crop"), move};
+  return rim ? Grip{camera, resize_cursor(high_held - low_held),
+                    QCoreApplication::translate("Viewport", "Resize Crop"), move}
+             : Grip{camera, Qt::SizeAllCursor, QCoreApplication::translate("Viewport", "Move Crop"), move};
 }
 
 std::optional<Grip> grip_crop_of(const Stage& stage, int camera, glm::dvec2 point, bool rim) {
@@ -124,7 +122,8 @@ std::optional<Grip> grip_camera(const Stage& stage, glm::dvec2 point, int select
   const auto from = sight_line(stage, camera, point);
   if (!from) return std::nullopt;
   const glm::dmat3 before = rotation_of(stage.project.cameras[camera].orientation, stage.time);
-  return Grip{camera, Qt::SizeAllCursor, phrase(rolls ? "Roll Camera" : "Move Camera"),
+  return Grip{camera, Qt::SizeAllCursor,
+              QCoreApplication::translate("Viewport", rolls ? "Roll Camera" : "Move Camera"),
               [=, time = stage.time](Camera& moved, const Stage& now, glm::dvec2 to_point) {
                 const auto to = sight_line(now, camera, to_point);
                 if (!to) return;

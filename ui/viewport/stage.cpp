@@ -26,10 +26,6 @@ std::optional<CameraPixel> camera_in_sources(const Stage& stage, glm::dvec2 poin
   return found;
 }
 
-QString phrase(const char* text) {
-  return QCoreApplication::translate("Viewport", text);
-}
-
 }  // namespace
 
 std::optional<glm::dvec3> Stage::direction_at(glm::dvec2 point) const {
@@ -102,16 +98,22 @@ QString Stage::readout(glm::dvec2 point, const std::optional<QColor>& colour) co
   if (view.mode() != ViewMode::sources) {
     // Adding zero turns -0 into 0.
     const glm::dvec2 degrees = glm::round(10.0 * glm::degrees(bearing_of(*ray))) / 10.0 + 0.0;
-    parts << phrase("Yaw %1°  Pitch %2°").arg(degrees.x, 0, 'f', 1).arg(degrees.y, 0, 'f', 1);
+    parts << QCoreApplication::translate("Viewport", "Yaw %1°  Pitch %2°")
+                 .arg(degrees.x, 0, 'f', 1)
+                 .arg(degrees.y, 0, 'f', 1);
   }
   if (const auto seen = camera_at(point)) {
-    parts << phrase("Camera %1 at %2, %3")
+    parts << QCoreApplication::translate("Viewport", "Camera %1 at %2, %3")
                  .arg(seen->camera)
                  .arg(std::lround(std::max(seen->pixel.x, 0.0)))
                  .arg(std::lround(std::max(seen->pixel.y, 0.0)));
-    if (colour) parts << phrase("RGB %1 %2 %3").arg(colour->red()).arg(colour->green()).arg(colour->blue());
+    if (colour)
+      parts << QCoreApplication::translate("Viewport", "RGB %1 %2 %3")
+                   .arg(colour->red())
+                   .arg(colour->green())
+                   .arg(colour->blue());
   } else {
-    parts << phrase("No camera");
+    parts << QCoreApplication::translate("Viewport", "No camera");
   }
   return parts.join("  ·  ");
 }

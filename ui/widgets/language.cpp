@@ -45,10 +45,8 @@ void follow_locale() {
 }
 
 void take_either_decimal_sign(QAbstractSpinBox& field) {
-  QLocale plain = QLocale::c();
-  // Or a pasted "1,5" would be fifteen.
-  plain.setNumberOptions(QLocale::OmitGroupSeparator | QLocale::RejectGroupSeparator);
-  field.setLocale(plain);
+  // This has a decimal point and no use for a comma. The C locale would read a pasted "1,5" as fifteen.
+  field.setLocale({QLocale::German, QLocale::Switzerland});
   static DecimalSign* const filter = new DecimalSign(QCoreApplication::instance());
   field.installEventFilter(filter);
 }

@@ -78,7 +78,8 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
   connect_document();
 
   view_bar_->setFixedHeight(kHeaderHeight);
-  viewport_->setFocusPolicy(Qt::ClickFocus);
+  viewport_->setFocusPolicy(Qt::StrongFocus);
+  viewport_->setAccessibleName(tr("Picture"));
   centre_->setContentsMargins({});
   centre_->setSpacing(0);
   centre_->addWidget(view_bar_);

@@ -17,11 +17,12 @@
 #include "ui/widgets/theme.h"
 #include "ui/window/editor.h"
 #include "ui/window/panel_rail.h"
+#include "ui/window/view_bar.h"
 
 namespace seamline {
 
 QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
-  auto* format = new FormatPanel(document_, preview_, jobs, findChild<QAction*>(tr("Clipping")));
+  auto* format = new FormatPanel(document_, preview_, jobs, view_bar_->clipping());
   connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
   connect(format, &FormatPanel::address_change_requested, menus.live, &LiveCommands::change_address);
   add_panel(Page::format, format);

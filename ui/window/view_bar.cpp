@@ -81,10 +81,11 @@ void ViewBar::add_tools(Viewport& viewport, QMenu& menu) {
   addSeparator();
   addAction(add_toggle(menu, this, {tr("Camera &Outlines"), Qt::Key_C, "outlines"},
                        [&viewport](bool shown) { viewport.set_show_outlines(shown); }));
-  addAction(add_toggle(
+  clipping_ = add_toggle(
       menu, this,
       {tr("Clippin&g"), Qt::Key_Z, "clipping", tr("Stripes where the picture is at white or black")},
-      [&viewport](bool shown) { viewport.set_show_clipping(shown); }));
+      [&viewport](bool shown) { viewport.set_show_clipping(shown); });
+  addAction(clipping_);
 
   menu.addSeparator();
   addSeparator();

@@ -21,6 +21,7 @@ class ViewBar : public QToolBar {
   [[nodiscard]] QAction* depth_view() const { return depth_view_; }
   [[nodiscard]] QAction* horizon_tool() const { return horizon_tool_; }
   [[nodiscard]] QAction* move_tool() const { return move_tool_; }
+  [[nodiscard]] QAction* clipping() const { return clipping_; }
   /// Takes the zoom commands while the depth view is ticked. No factor stands for a reset.
   void set_depth_zoom(std::function<void(std::optional<double>)> zoom) { depth_zoom_ = std::move(zoom); }
   /// Goes back to the viewport's view.
@@ -42,6 +43,7 @@ class ViewBar : public QToolBar {
   std::function<void(std::optional<double>)> depth_zoom_;
   QAction* horizon_tool_ = nullptr;
   QAction* move_tool_ = nullptr;
+  QAction* clipping_ = nullptr;
 };
 
 }  // namespace seamline
