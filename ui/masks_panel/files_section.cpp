@@ -94,28 +94,32 @@ void read_paint(MasksPanel& panel, MaskRole role) {
 
 void add_mask_files_section(MasksPanel& panel) {
   Section* section = panel.add_section(MasksPanel::tr("PNG files"), false);
-  const auto button = [&panel](const char* text, const char* tooltip, const std::function<void()>& run) {
-    auto* made = new QPushButton(MasksPanel::tr(text));
-    made->setObjectName(made->text());
-    made->setToolTip(theme::tooltip(MasksPanel::tr(tooltip)));
-    made->setFocusPolicy(Qt::TabFocus);
+  const auto button = [&panel](const QString& text, const QString& tooltip,
+                               const std::function<void()>& run) {
+    QPushButton* made = theme::button(text, tooltip);
     QObject::connect(made, &QPushButton::clicked, &panel, run);
     return made;
   };
   section->add_row(
       MasksPanel::tr("Seams"),
       side_by_side(
-          {button("Write…", "Writes each camera's mask on this frame to a folder, as camera-0.png and so on.",
+          {button(MasksPanel::tr("Write…"),
+                  MasksPanel::tr(
+                      "Writes each camera's mask on this frame to a folder, as camera-0.png and so on."),
                   [&panel] { write_seams(panel); }),
-           button("Read…",
-                  "Uses a folder of such masks as the seams, over the marked range or the whole take.",
+           button(MasksPanel::tr("Read…"),
+                  MasksPanel::tr(
+                      "Uses a folder of such masks as the seams, over the marked range or the whole take."),
                   [&panel] { read_seams(panel); })}));
   section->add_row(
       MasksPanel::tr("Paint"),
-      side_by_side({button("Take…", "Takes from the selected camera wherever a picture is white.",
-                           [&panel] { read_paint(panel, MaskRole::include); }),
-                    button("Never…", "Never takes from the selected camera wherever a picture is white.",
-                           [&panel] { read_paint(panel, MaskRole::exclude); })}));
+      side_by_side(
+          {button(MasksPanel::tr("Take…"),
+                  MasksPanel::tr("Takes from the selected camera wherever a picture is white."),
+                  [&panel] { read_paint(panel, MaskRole::include); }),
+           button(MasksPanel::tr("Never…"),
+                  MasksPanel::tr("Never takes from the selected camera wherever a picture is white."),
+                  [&panel] { read_paint(panel, MaskRole::exclude); })}));
 }
 
 }  // namespace seamline

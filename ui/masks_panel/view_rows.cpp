@@ -69,15 +69,17 @@ class Legend : public QWidget {
 }  // namespace
 
 void add_view_rows(MasksPanel& panel) {
-  const std::initializer_list<std::pair<const char*, const char*>> views{
-      {"Picture", "The picture as it will be exported."},
-      {"Seams", "Seams in red, strongest where two cameras weigh the same."},
-      {"Colour by camera", "Each camera's colour, as strong as its weight."},
-      {"One camera alone", "All that the selected camera sees."},
-      {"Overlap count", "How many cameras see each place and, in solid colour, how many are blended there."},
-      {"Distortion", "How much the lens that shows there stretches the picture."},
-      {"Cost", "How plainly a seam would show there."},
-      {"Difference", "How far the cameras that see a place disagree."}};
+  const std::initializer_list<std::pair<QString, QString>> views{
+      {MasksPanel::tr("Picture"), MasksPanel::tr("The picture as it will be exported.")},
+      {MasksPanel::tr("Seams"), MasksPanel::tr("Seams in red, strongest where two cameras weigh the same.")},
+      {MasksPanel::tr("Colour by camera"), MasksPanel::tr("Each camera's colour, as strong as its weight.")},
+      {MasksPanel::tr("One camera alone"), MasksPanel::tr("All that the selected camera sees.")},
+      {MasksPanel::tr("Overlap count"),
+       MasksPanel::tr("How many cameras see each place and, in solid colour, how many are blended there.")},
+      {MasksPanel::tr("Distortion"),
+       MasksPanel::tr("How much the lens that shows there stretches the picture.")},
+      {MasksPanel::tr("Cost"), MasksPanel::tr("How plainly a seam would show there.")},
+      {MasksPanel::tr("Difference"), MasksPanel::tr("How far the cameras that see a place disagree.")}};
   auto* box = new QComboBox;
   box->setObjectName(MasksPanel::tr("View"));
   box->setAccessibleName(box->objectName());
@@ -89,11 +91,10 @@ void add_view_rows(MasksPanel& panel) {
   for (const auto& [name, meaning] : views) {
     const int index = box->count();
     const QKeySequence key(QString("Alt+%1").arg(index));
-    QAction* action =
-        add_command(*menu, &panel, {MasksPanel::tr(name), key, {}, MasksPanel::tr(meaning)}, [&panel, index] {
-          panel.raise_panel();
-          panel.set_view(static_cast<MaskView>(index));
-        });
+    QAction* action = add_command(*menu, &panel, {name, key, {}, meaning}, [&panel, index] {
+      panel.raise_panel();
+      panel.set_view(static_cast<MaskView>(index));
+    });
     group->addAction(action)->setCheckable(true);
     box->addItem(action->text());
     box->setItemData(index, action->toolTip(), Qt::ToolTipRole);

@@ -21,7 +21,6 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& acc
   setObjectName(title);
   QPushButton* go = buttons_->addButton(accept_text, QDialogButtonBox::AcceptRole);
   go->setObjectName(accept_text);
-  go->setDefault(true);
   theme::set_role(go, "primary");
   buttons_->button(QDialogButtonBox::Cancel)->setObjectName("Cancel");
   connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
@@ -39,6 +38,8 @@ FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& acc
   column->addWidget(error_);
   column->addWidget(buttons_);
   error_->hide();
+  // Only now does the button know its dialog, which would otherwise give Enter to Cancel.
+  go->setDefault(true);
 }
 
 void FormDialog::add_row(const QString& label, QWidget* field, const QString& tooltip) {
