@@ -1,5 +1,4 @@
 // A network address, read through FFmpeg.
-#include <dlfcn.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -26,13 +25,6 @@ constexpr double kPlaylistStallSeconds = 15;
 
 void add_options(AVDictionary** dictionary, const std::map<std::string, std::string>& options) {
   for (const auto& [key, value] : options) av_dict_set(dictionary, key.c_str(), value.c_str(), 0);
-}
-
-/// The SRT library prints to standard error by itself, stream ids included.
-void silence_srt() {
-  using Handler = void(void*, int, const char*, int, const char*, const char*);
-  const auto set = reinterpret_cast<void (*)(void*, Handler*)>(dlsym(RTLD_DEFAULT, "srt_setloghandler"));
-  if (set != nullptr) set(nullptr, [](void*, int, const char*, int, const char*, const char*) {});
 }
 
 /// A write to a connection that the camera has closed must fail, and not end the process.
@@ -116,8 +108,6 @@ class StreamConnection final : public Connection {
   }
 
   void connect() {
-    static const bool silenced = (silence_srt(), true);
-    static_cast<void>(silenced);
     block_broken_pipes();
     AVFormatContext* format = own(avformat_alloc_context()).release();
     format->interrupt_callback = {&interrupt, this};

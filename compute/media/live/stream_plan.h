@@ -22,6 +22,10 @@ struct StreamPlan {
 /// For every connection that may turn out to use TLS, as after a redirection.
 [[nodiscard]] std::map<std::string, std::string> tls_options();
 
+/// For every SRT connection. Keeps the library from printing, and moves the passphrase and the stream id from
+/// the address, where FFmpeg would read a + as a space, into the options that it returns.
+[[nodiscard]] std::map<std::string, std::string> prepare_srt(Address& address);
+
 /// Whether a host's name is known. FFmpeg's own look-up cannot be interrupted; this one throws Cancelled.
 [[nodiscard]] bool can_resolve(const std::string& host, const std::stop_token& stop);
 

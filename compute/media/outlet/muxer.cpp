@@ -158,7 +158,8 @@ void Muxer::open_address() {
     set("pes_payload_size", "0");  // Sound is sent at once, and not gathered.
   }
   AVDictionary* settings = nullptr;
-  for (const auto& [option, value] : tls_options()) av_dict_set(&settings, option.c_str(), value.c_str(), 0);
+  for (const auto& [option, value] : kind_ == OutletKind::srt ? prepare_srt(address) : tls_options())
+    av_dict_set(&settings, option.c_str(), value.c_str(), 0);
   av_dict_set(&settings, "tcp_nodelay", "1", 0);
   const int status = avio_open2(&context_->pb, address.url().c_str(), AVIO_FLAG_WRITE, &give_up_, &settings);
   av_dict_free(&settings);
