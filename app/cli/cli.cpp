@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <csignal>
+#include <span>
 
 #include "app/cli/console.h"
 #include "app/cli/interruption.h"
 #include "app/cli/parser.h"
+#include "compute/core/secrets.h"
 
 namespace seamline::cli {
 namespace {
@@ -46,6 +48,7 @@ bool handles(int argc, const char* const* argv) {
 int run(int argc, const char* const* argv) {
   // A closed pipe and a limit on file size then fail the write, which is reported and cleaned up.
   for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+  for (const char* word : std::span(argv, argc)) hide_secrets(word);
   const std::vector<Command> commands = command_table();
   Arguments arguments;
   try {

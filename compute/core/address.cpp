@@ -125,7 +125,8 @@ std::vector<std::string> Address::remove_secrets(AddressUse use) {
     secrets.push_back(std::exchange(path, "/").substr(1));
   }
   const std::size_t slash = path.rfind('/');
-  if (scheme.starts_with("rtmp") && slash != kNowhere && (slash > 0 || use == AddressUse::output)) {
+  // A destination's key is as secret when its scheme is mistyped.
+  if (slash != kNowhere && (use == AddressUse::output || (scheme.starts_with("rtmp") && slash > 0))) {
     if (slash + 1 < path.size()) secrets.push_back(path.substr(slash + 1));
     path.resize(slash + 1);
   }

@@ -62,6 +62,17 @@ std::string store(const std::string& address) {
   return id;
 }
 
+/// Also an address that lacks a slash, or its scheme before a password. It is taken for a file, and so named.
+std::optional<Address> as_meant(std::string_view typed) {
+  if (std::optional<Address> address = Address::parse(typed)) return address;
+  const std::size_t colon = typed.find(':');
+  if (colon == std::string_view::npos || typed.find('/') < colon) return std::nullopt;
+  if (typed.substr(colon).starts_with(":/"))
+    return Address::parse(fmt::format("{}:/{}", typed.substr(0, colon), typed.substr(colon + 1)));
+  if (typed.find('@', colon) == std::string_view::npos) return std::nullopt;
+  return Address::parse(fmt::format("rtsp://{}", typed));
+}
+
 std::string without_hidden(std::string_view original) {
   std::string text(original);
   const std::scoped_lock lock(hidden().mutex);
@@ -121,7 +132,7 @@ std::string with_secrets(const std::string& address, const std::string& secrets_
 }
 
 void hide_secrets(std::string_view typed, AddressUse use) {
-  std::optional<Address> address = Address::parse(typed);
+  std::optional<Address> address = as_meant(typed);
   if (!address) return;
   // Hiding a shorter one wherever it occurs would spell it out.
   constexpr std::size_t kShortest = 4;

@@ -16,6 +16,7 @@ class LiveCliTest : public QObject {
     REQUIRE_PROGRAM("ffmpeg");
     qputenv("XDG_CONFIG_HOME", here_.path("config").toUtf8());
     here_.ffmpeg("-f lavfi -i testsrc2=s=96x64:r=10:d=2 -c:v libx264 -preset ultrafast clip.ts");
+    here_.ffmpeg("-f lavfi -i testsrc2=s=96x64:r=10:d=1 -c:v libx264 -preset ultrafast camera.mkv");
   }
 
   void only_new_opens_an_address_and_nothing_shows_its_password() {
@@ -56,6 +57,46 @@ class LiveCliTest : public QObject {
     QVERIFY2(outcome.status == 1 && outcome.err.contains("refused") && !outcome.err.contains("hunter2"),
              outcome.err);
     QVERIFY(!here_.listing().contains("down.seamline"));
+  }
+
+  void a_mistyped_address_keeps_its_secret() {
+    here_.seamline("new clip.ts --as-live -o typo.seamline");
+    for (const QString call :
+         {"new rtsp:/me:hunter2@127.0.0.1/a -o b.seamline", "new me:hunter2@127.0.0.1/a -o b.seamline",
+          "live typo.seamline -o rtmp:/127.0.0.1/app/hunter2",
+          "live typo.seamline -o rmtp://127.0.0.1/app/hunter2"}) {
+      const Outcome outcome = here_.attempt(call);
+      QVERIFY2(outcome.status == 1 && outcome.err.contains("127.0.0.1") && !outcome.err.contains("hunter2"),
+               qPrintable(call + outcome.err));
+    }
+  }
+
+  void srt_takes_a_passphrase_as_typed_and_prints_nothing() {
+    const QString address = QString("srt://127.0.0.1:%1").arg(free_port());
+    // As an option, FFmpeg takes it as it is.
+    const auto peer = [&](const QString& before, const QString& after) {
+      return QProcess::splitCommand(
+          QString("-nostdin %1 -passphrase base64+like/this= %2").arg(before, after));
+    };
+    here_.seamline("new clip.ts --as-live -o srt.seamline");
+    const QString show = "live srt.seamline --size 64x32 --duration 1 -o " + address + "?passphrase=";
+    {
+      Background receiver("ffmpeg", peer("", "-i " + address + "?mode=listener -f null -"));
+      QByteArray said;
+      QVERIFY(eventually([&] {
+        said += here_.attempt(show + "not-the-right-one").err;
+        return receiver.log().contains("BADSECRET");
+      }));
+      QVERIFY2(said.contains("cannot send") && !said.contains("SRT.cn"), said);
+      QVERIFY(eventually([&] { return here_.attempt(show + "base64+like/this=").status == 0; }));
+    }
+    Background camera("ffmpeg",
+                      peer("-re -stream_loop -1 -i " + here_.path("camera.mkv") + " -c copy -f mpegts",
+                           address + "?mode=listener"));
+    QVERIFY(eventually([&] {
+      if (!camera.running()) camera.restart();
+      return here_.attempt("new " + address + "?passphrase=base64+like/this= -o srt-in.seamline").status == 0;
+    }));
   }
 
   void new_takes_a_pipe_and_files_as_if_live() {
