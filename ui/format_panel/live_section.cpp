@@ -170,8 +170,9 @@ void add_live_section(Panel& panel, const FormatScope& scope, JobRunner& jobs,
 
   auto* udp = new QCheckBox(Panel::tr("Receive over UDP"));
   udp->setObjectName(udp->text());
-  udp->setToolTip(
-      theme::tooltip(Panel::tr("For a camera that cannot use TCP. Lost packets smear the picture.")));
+  udp->setToolTip(theme::tooltip(Panel::tr(
+      "For a camera that cannot use TCP. Lost packets smear the picture. While it is connected, UDP "
+      "ports are open on every network interface of this computer.")));
   section->add(udp);
   const auto is_rtsp = [](const Source& source) {
     return source.has_address() && to_text(source.files.front()).startsWith("rtsp:");
