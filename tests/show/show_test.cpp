@@ -135,7 +135,7 @@ class ShowTest : public QObject {
     QCOMPARE(outlet_kind("RTMPS://127.0.0.1/live/key"), OutletKind::rtmp);
     QCOMPARE(outlet_kind("srt://:9000?mode=listener"), OutletKind::srt);
     QCOMPARE(outlet_kind("/a 100%/b.M3U8"), OutletKind::hls);
-    VERIFY_REFUSED("ftp://127.0.0.1/a: use rtmp", outlet_kind("ftp://user:word@127.0.0.1/a"));
+    VERIFY_REFUSED("ftp://127.0.0.1/: use rtmp", outlet_kind("ftp://user:word@127.0.0.1/a"));
     VERIFY_REFUSED("no host", outlet_kind("srt://:9000"));
     VERIFY_REFUSED("needs a port", outlet_kind("srt://127.0.0.1"));
     VERIFY_REFUSED(".mkv", outlet_kind("/a/b.png"));
