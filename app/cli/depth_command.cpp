@@ -1,5 +1,7 @@
 #include "app/cli/depth_command.h"
 
+#include <algorithm>
+
 #include "app/cli/commands.h"
 #include "app/cli/option_readers.h"
 #include "compute/core/limits.h"
@@ -8,6 +10,7 @@
 #include "compute/jobs/input_guard.h"
 #include "compute/media/depth_writers.h"
 #include "compute/project/project_file.h"
+#include "compute/stitch/parallax.h"
 
 namespace seamline::cli {
 namespace {
@@ -115,6 +118,8 @@ void check_call(const Arguments& arguments, const Project& project) {
     if (asked.depth.nearest_metres) throw UsageError("--nearest is for a rig; give a pair --disparities");
   } else if (asked.depth.disparities || !asked.depth.calibration.empty()) {
     throw UsageError("--disparities and --calibration are for a pair; choose one with --pair");
+  } else if (asked.depth.nearest_metres && !has_positions(project)) {
+    throw UsageError("--nearest is in metres, and the project has no camera positions; drop it");
   }
 }
 

@@ -1,5 +1,8 @@
 #include "compute/stereo/rig_meter.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "compute/core/geometry.h"
 #include "compute/stereo/finisher.h"
 #include "compute/stereo/sphere_sweep.h"
@@ -11,6 +14,33 @@ namespace {
 constexpr Size kLargestUsualMap{2048, 1024};
 constexpr Size kLearningMap{512, 256};
 constexpr int kSampledRows = 64;
+
+std::string cameras_of(std::span<const CameraPair> pairs) {
+  constexpr std::size_t kMostNamed = 4;
+  std::vector<std::string> names;
+  for (const CameraPair& pair : pairs.first(std::min(pairs.size(), kMostNamed)))
+    names.push_back(
+        fmt::format("{} and {}", std::min(pair.first, pair.second), std::max(pair.first, pair.second)));
+  return fmt::format("cameras {}{}", fmt::join(names, ", "), pairs.size() > kMostNamed ? ", and others" : "");
+}
+
+std::vector<DepthHint> hints_for(const SphereDistances& found, double valid_fraction) {
+  if (!found.unlike.empty()) {
+    return {{DepthTrouble::no_match,
+             fmt::format("{} do not match where they overlap, and give no depth; check that the rig is "
+                         "calibrated and in sync, and that its files are in order",
+                         cameras_of(found.unlike))}};
+  }
+  if (!found.blank.empty()) {
+    return {{DepthTrouble::blank,
+             fmt::format("{} share no detail to match, and give no depth", cameras_of(found.blank))}};
+  }
+  if (valid_fraction > 0) return {};
+  return {
+      {DepthTrouble::no_match,
+       "nothing matches where the cameras overlap; check that the rig is calibrated and in sync, and that "
+       "the scene has detail"}};
+}
 
 }  // namespace
 
@@ -42,13 +72,7 @@ class RigMeter::Work {
       stitcher_.stitch(project, output, time, frames, map.left);
     }
     map.valid_fraction = finisher_.valid_fraction(stitcher_.queue(), map.distance);
-    if (map.valid_fraction == 0) {
-      DepthHint& hint = map.hints.emplace_back();
-      hint.trouble = DepthTrouble::no_match;
-      hint.text =
-          "nothing matches where the cameras overlap; check that the rig is calibrated and in sync, and that "
-          "the scene has detail";
-    }
+    map.hints = hints_for(found, map.valid_fraction);
     return map;
   }
 

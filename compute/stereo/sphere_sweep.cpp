@@ -6,6 +6,7 @@
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
 #include "compute/stereo/finisher.h"
+#include "compute/stereo/prober.h"
 #include "compute/stereo/rectifier.h"
 #include "kernels/stereo/sphere_sweep.h"
 
@@ -22,6 +23,31 @@ constexpr int kPixelsPastInfinity = 4;
 constexpr double kLeastDisparity = 0.25;
 /// Cameras this much closer together than the rig's farthest two add nothing.
 constexpr double kShortestBaseline = 0.1;
+constexpr int kProbes = 600;
+
+enum class Verdict { alike, blank, unlike };
+
+/// The matcher finds something even in blank or unrelated pictures. The rims of what the cameras see are no
+/// evidence, since they look alike whatever the scene.
+Verdict verdict_of(const Probes& probes) {
+  constexpr int kLeastAlike = 3;
+  constexpr int kEnough = 30;
+  constexpr double kLeastAgreement = 0.05;
+  int inside = 0;
+  int detailed = 0;
+  int alike = 0;
+  for (const kernels::Probe& probe : probes.all) {
+    if (probe.at_rim) continue;
+    ++inside;
+    if (std::min(probe.detail[0], probe.detail[1]) <= Probes::kLeastDetail) continue;
+    ++detailed;
+    alike += Probes::is_alike(probe) ? 1 : 0;
+  }
+  // An overlap may be too narrow to check.
+  if (inside < kEnough || alike >= std::max<double>(kLeastAlike, kLeastAgreement * detailed))
+    return Verdict::alike;
+  return detailed < kEnough ? Verdict::blank : Verdict::unlike;
+}
 
 /// Pixels per radian.
 double detail_for(const Project& project, const Output& output, Rational time) {
@@ -78,6 +104,7 @@ class SphereSweep::Work {
         distances_(device_),
         confidences_(device_),
         finisher_(device_),
+        prober_(device_),
         matcher_(device_) {}
 
   SphereDistances measure(const Project& project, const Output& output, Rational time,
@@ -102,7 +129,13 @@ class SphereSweep::Work {
     for (const auto& pair : pairs_) {
       const auto has_picture = [&](const Camera& camera) { return static_cast<bool>(frames[camera.source]); };
       if (!std::ranges::all_of(pair->rectification.cameras, has_picture)) continue;
-      rights.push_back(match(*pair, project.depth, result.nearest, time, frames));
+      const RectifiedPair pictures = pair->rectifier.rectify(pair->rectification, time, frames);
+      if (const Verdict verdict = match(*pair, pictures, project.depth, result.nearest);
+          verdict != Verdict::alike) {
+        (verdict == Verdict::blank ? result.blank : result.unlike).push_back(pair->rectification.pair);
+        continue;
+      }
+      rights.push_back(pictures.greys[1]);
       swept.push_back(swept_pair(pair->rectification, pair->found, rights.back(), result.nearest));
     }
     Queue& queue = matcher_.queue();
@@ -152,20 +185,20 @@ class SphereSweep::Work {
       throw Error("no two cameras overlap from different places, so there is no depth to measure");
   }
 
-  /// Returns the right picture.
-  Image match(Pair& pair, const DepthSettings& settings, double nearest, Rational time,
-              std::span<const Image> frames) {
+  Verdict match(Pair& pair, const RectifiedPair& pictures, const DepthSettings& settings, double nearest) {
     const kernels::DepthView& view = pair.rectification.view;
     const DisparityRange range{-kPixelsPastInfinity,
                                std::min(static_cast<int>(view.focal.x * view.baseline / nearest) + 2,
                                         kMaxDisparities - kPixelsPastInfinity - 1)};
-    const RectifiedPair pictures = pair.rectifier.rectify(pair.rectification, time, frames);
+    finisher_.amplify(matcher_.queue(), pictures.greys);
     DepthSettings with_holes = settings;
     with_holes.fill = false;
     matcher_.match_into(pair.found, pictures.greys[0], pictures.greys[1], range, with_holes);
     finisher_.clear_borders(matcher_.queue(), pictures.greys, settings, pair.found.pixels);
-    matcher_.queue().wait();
-    return pictures.greys[1];
+    const Size size = pair.rectification.size;
+    const kernels::ShrunkMap seeds{grid_over<const float>(pair.found.pixels), size.width, size.height};
+    return verdict_of(prober_.run(matcher_.queue(), {.seeds = seeds, .refinements = 2}, pictures.greys, {},
+                                  Prober::spacing_for(size, kProbes)));
   }
 
   std::shared_ptr<Device> device_;
@@ -176,6 +209,7 @@ class SphereSweep::Work {
   ImagePool distances_, confidences_;
   Buffer<kernels::SweptPair> swept_;
   Finisher finisher_;
+  Prober prober_;
   StereoMatcher matcher_;  ///< Last, so that its work ends before the memory above goes.
 };
 

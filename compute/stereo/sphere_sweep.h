@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "compute/core/project.h"
 #include "compute/device/image.h"
@@ -15,6 +16,8 @@ struct SphereDistances {
   bool in_metres = false;
   /// The spheres that were swept. What is too far to measure has the distance `farthest`.
   double nearest = 0, farthest = 0;
+  /// The pairs that were left out, because they share no detail or because their detail differs.
+  std::vector<CameraPair> blank, unlike;
 };
 
 /// Measures the distance in every direction that two cameras see, on a device. One thread at a time.

@@ -222,6 +222,48 @@ class CliDepthTest : public QObject {
     QVERIFY(work_.read("sphere.jpg").contains("equirectangular"));
   }
 
+  void a_rig_with_nothing_to_match_has_no_depth_data() { add_device_names(); }
+  void a_rig_with_nothing_to_match_has_no_depth() {
+    FETCH_DEVICE_OPTION();
+    work_.ffmpeg("-f lavfi -i color=gray:s=320x128 -frames:v 1 grey.png");
+    work_.ffmpeg("-i right.png -vf vflip other.png");
+    for (const auto& [files, kind] :
+         {std::pair{"grey.png grey.png", "blank"}, {"left.png other.png", "no_match"}}) {
+      const QJsonObject report = work_.json(
+          QString("depth %1 --baseline 0.1 --focal 400 --pair rig --size 2048x1024 --fill -o x.raw "
+                  "--overwrite")
+              .arg(files) +
+          device);
+      QCOMPARE(report["valid_fraction"], 0);
+      QCOMPARE(report["hints"][0]["kind"], kind);
+    }
+  }
+
+  void a_calibration_without_a_size_must_suit_the_pictures() {
+    const QByteArray half_size =
+        "M1: [200, 0, 79.5, 0, 200, 31.5, 0, 0, 1]\nM2: [200, 0, 79.5, 0, 200, 31.5, 0, 0, 1]\n"
+        "D1: [0, 0, 0, 0, 0]\nD2: [0, 0, 0, 0, 0]\nR: [0, 0, 0]\nT: [-0.1, 0, 0]\n";
+    const QString call = "depth left.png right.png --calibration half.yml --content distance -o -";
+    work_.write("half.yml", half_size);
+    const Outcome outcome = work_.attempt(call);
+    QVERIFY2(outcome.status == 1 && outcome.err.contains("gives no picture size"), outcome.err);
+    work_.write("half.yml", half_size + "width: 160\nheight: 64\n");
+    QVERIFY(std::abs(median_sample<float>(work_.seamline(call)) - 2) < 0.01);
+    // With a size, any centre is believed.
+    work_.write("half.yml", half_size + "width: 320\nheight: 128\n");
+    QVERIFY(std::abs(median_sample<float>(work_.seamline(call)) - 1) < 0.01);
+  }
+
+  void notes_on_a_video() {
+    cut(kNoise + ",fade=in:0:2", "crop=160:64:0:0", "crop=160:64:8:0", "fade-l.mkv fade-r.mkv");
+    const QString call =
+        "depth fade-l.mkv fade-r.mkv --baseline 0.1 --focal 400 --content distance --frames 0:2 -o ";
+    const Outcome lossless = work_.attempt(call + "fade.mkv");
+    QVERIFY2(lossless.err.contains("frame 0: the pictures have no detail") && !lossless.err.contains("lossy"),
+             lossless.err);
+    QVERIFY(work_.attempt(call + "fade.mp4").err.contains("lossy"));
+  }
+
   void refusals_data() {
     QTest::addColumn<QString>("arguments");
     QTest::addColumn<int>("status");
@@ -246,6 +288,7 @@ class CliDepthTest : public QObject {
     row("left.png right.png -o missing/x.pfm", 1, "missing");
     row("left.png right.png -o x.pfm --disparities 9:-9", 2, "the lesser first");
     row("left.png right.png -o x.pfm --baseline 0.1", 2, "only with --focal");
+    row("left.png right.png -o x.pfm --pair rig --nearest 2", 2, "no camera positions");
     row("left.png right.png left.png -o x.pfm", 2, "a left and a right file");
   }
   void refusals() {

@@ -141,6 +141,11 @@ class DepthExport {
           std::ranges::count(codecs_for(writing.path), Codec::ffv1) > 0)
         settings.codec = Codec::ffv1;
       settings.quality = settings.quality.value_or(100);
+      if (settings.codec != Codec::ffv1) {
+        progress_.note(
+            "this codec is lossy, so distances and invalid pixels change along edges; a .mkv or .mov file of "
+            "FFV1 keeps them");
+      }
     }
     return open_depth_writer(device_, writing);
   }
@@ -189,8 +194,8 @@ class DepthExport {
     std::vector<DepthHint> hints = std::move(result_.last.hints);
     for (DepthHint hint : map.hints) {
       if (std::ranges::count(hints, hint.trouble, &DepthHint::trouble) > 0) continue;
-      if (const std::int64_t frame = run_.timeline().frame_at(time); frame > run_.first_frame())
-        hint.text = fmt::format("frame {}: {}", frame, hint.text);
+      if (run_.timeline().frame_count > 1 && hint.trouble != DepthTrouble::reordered)
+        hint.text = fmt::format("frame {}: {}", run_.timeline().frame_at(time), hint.text);
       hints.push_back(std::move(hint));
     }
     result_.valid_fraction += map.valid_fraction;

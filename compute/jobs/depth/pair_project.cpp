@@ -1,5 +1,7 @@
 #include "compute/jobs/depth/pair_project.h"
 
+#include <algorithm>
+
 #include "compute/core/camera_list.h"
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
@@ -30,6 +32,26 @@ void embed(Camera& camera, const PictureWindow& window, Size whole) {
             .orientation = camera.orientation,
             .position_metres = camera.position_metres,
             .crop = {CropShape::rectangle, window.corner.x, far.x, window.corner.y, far.y}};
+}
+
+/// A calibration that does not give its pictures' size is taken to be for these. For others, its distances
+/// would be wrong by their ratio, and all that shows it is where the lenses' axes lie.
+void check_assumed_size(const std::filesystem::path& file, std::span<const Camera> models, Size picture) {
+  constexpr double kMostShift = 0.12;
+  const auto off_centre = std::ranges::find_if(models, [](const Camera& model) {
+    const Point shift = model.lens.shift_pixels;
+    return std::abs(shift.x) > kMostShift * model.size.width ||
+           std::abs(shift.y) > kMostShift * model.size.height;
+  });
+  if (off_centre == models.end()) return;
+  const Size other{2 * picture.width, 2 * picture.height};
+  if (open_pair_calibration(file, other).project.cameras.front().size == models.front().size) return;
+  const Point axis = off_centre->lens.shift_pixels + Point{picture.width - 1.0, picture.height - 1.0} * 0.5;
+  throw Error(
+      "{}: it gives no picture size, and its centre of {:.0f}, {:.0f} does not suit pictures of {}x{}; add "
+      "the "
+      "width and height at which it was made",
+      file.string(), axis.x, axis.y, picture.width, picture.height);
 }
 
 std::vector<Camera> plain_cameras(const Project& project, std::span<const Size> sizes,
@@ -110,6 +132,7 @@ std::vector<std::string> apply_pair_calibration(Project& project, const std::fil
 
   OpenedProject opened = open_pair_calibration(file, window(project.cameras[pair.first]).size);
   const std::vector<Camera>& models = opened.project.cameras;
+  check_assumed_size(file, models, window(project.cameras[pair.first]).size);
   const bool whole_rig = models.size() > 2 && models.size() == project.cameras.size();
   if (models.size() > 2 && !whole_rig)
     opened.notes.push_back(fmt::format("Of its {} cameras, the first two are used.", models.size()));
