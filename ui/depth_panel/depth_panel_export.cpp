@@ -43,7 +43,7 @@ std::vector<Format> formats() {
       {DepthPanel::tr("Distance, PFM"), "pfm", distance, metres},
       {DepthPanel::tr("Distance, 16-bit PNG"), "png", distance, DepthPanel::tr("Millimetres. Invalid is 0.")},
       {DepthPanel::tr("Distance, depth video"), "mkv", distance,
-       DepthPanel::tr("Millimetres as depth-yuv420. Invalid is 0."), true},
+       DepthPanel::tr("Millimetres as depth-yuv420. Invalid is Y = 255."), true},
       {DepthPanel::tr("Disparity, OpenEXR"), "exr", disparity, pixels},
       {DepthPanel::tr("Disparity, PFM"), "pfm", disparity, pixels},
       {DepthPanel::tr("Colour map, PNG"), "png", colour, colours},
