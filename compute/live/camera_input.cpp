@@ -66,7 +66,7 @@ class CameraInput final : public Input {
 
   [[noreturn]] void receive() {
     Session session{Connection::open(source(), quit_.get_token())};
-    while (true) {
+    for (bool had_key = false;;) {
       Parcel parcel = session.connection->next();
       const double arrival = surroundings_.now_seconds();
       if (parcel.is_sound) {
@@ -75,7 +75,10 @@ class CameraInput final : public Input {
       } else {
         take_picture(session, parcel, arrival);
       }
-      if (const auto recorder = surroundings_.recorder.load()) recorder->offer(id(), parcel);
+      // Before that, its pictures would be decoded from those of the last connection.
+      had_key = had_key || (parcel.is_key && !parcel.is_sound);
+      if (const auto recorder = surroundings_.recorder.load(); recorder && had_key)
+        recorder->offer(id(), parcel);
     }
   }
 

@@ -1,5 +1,7 @@
 #include "tests/live/counted_clip.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

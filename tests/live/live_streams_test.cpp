@@ -238,6 +238,25 @@ class LiveStreamsTest : public QObject {
     }
   }
 
+  void a_recorded_camera_returns_on_a_keyframe() {
+    // Each connection starts three pictures into a group of ten.
+    const QByteArray cut =
+        ffmpeg(QString("-f lavfi -i testsrc2=s=64x48:r=10:d=3 -c:v libx264 -preset ultrafast "
+                       "-g 10 -bsf:v noise=amount=0:drop=lt(n\\,3) -f mpegts -")
+                   .split(' '));
+    const BadServer camera("HTTP/1.0 200 OK\r\n\r\n" + cut.toStdString());
+    LiveRig rig(cpu_);
+    rig.follow(project_with({live_source(camera.address("http"))}));
+    rig.record_cameras(here_ / "returns");
+    VERIFY_EVENTUALLY(rig, rig.states()[0].reconnections >= 2);
+    rig.stop_recording_cameras();
+    const QByteArray flags = run("ffprobe", {"-v", "error", "-show_entries", "packet=flags", "-of", "csv=p=0",
+                                             (here_ / "returns/camera0.mkv").c_str()})
+                                 .out;
+    QVERIFY2(flags.count('K') > 2, flags);
+    for (const QByteArray& group : flags.split('K')) QVERIFY2(group.simplified().count(' ') < 10, flags);
+  }
+
   void it_listens_on_loopback_unless_told() {
     const int udp = free_port(), srt = free_port(), rtmp = free_port();
     LiveRig rig(cpu_);
