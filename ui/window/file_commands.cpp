@@ -8,6 +8,7 @@
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
 #include "compute/jobs/relink.h"
+#include "compute/jobs/takes/cards.h"
 #include "compute/jobs/takes/shoot.h"
 #include "compute/project/project_file.h"
 #include "ui/live_panel/live_commands.h"
@@ -188,7 +189,11 @@ QString FileCommands::suggested_stem() const {
   if (demo_is_open()) return QDir::home().filePath(document_.name());
   const bool one_file = document_.origin().path().empty() && sources.size() == 1 &&
                         !sources[0].has_address() && QFile::exists(to_text(sources[0].files[0]));
-  return QDir(folder()).filePath(one_file ? to_text(sources[0].files[0].stem()) : document_.name());
+  // A film that is left on a card is wiped with it, or is taken for one of its recordings.
+  const bool on_card =
+      document_.origin().path().empty() && !sources.empty() && lies_on_card(sources[0].files[0]);
+  return (on_card ? QDir::home() : QDir(folder()))
+      .filePath(one_file ? to_text(sources[0].files[0].stem()) : document_.name());
 }
 
 bool FileCommands::demo_is_open() const {

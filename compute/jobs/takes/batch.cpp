@@ -72,6 +72,17 @@ class Batch {
     guard.check(outcome.file);
     std::ignore = AtomicFile(outcome.file, options_.overwrite);  // so that a refusal comes before the work
 
+    // The model's own take keeps all that was done to it, such as its marks, keys and painted seams.
+    const bool is_model = options_.model && std::ranges::equal(project.sources, options_.model->sources, {},
+                                                               &Source::files, &Source::files);
+    project = is_model ? *options_.model : stitched(std::move(project), outcome, progress);
+    if (options_.finish) options_.finish(project);
+    save_project(project, outcome.file, options_.overwrite);
+    outcome.project = std::move(project);
+  }
+
+ private:
+  Project stitched(Project project, TakeOutcome& outcome, const Progress& progress) {
     if (model_) follow_model(project, *model_);
     const bool guessed =
         !model_ && std::ranges::count(project.cameras, Provenance::guessed, &Camera::provenance) > 0;
@@ -89,12 +100,9 @@ class Batch {
       project.output.size = detail_size(project, project.output);
       model_ = project;
     }
-    if (options_.finish) options_.finish(project);
-    save_project(project, outcome.file, options_.overwrite);
-    outcome.project = std::move(project);
+    return project;
   }
 
- private:
   const std::shared_ptr<Device>& device_;
   const Shoot& shoot_;
   const BatchOptions& options_;

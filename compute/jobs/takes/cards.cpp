@@ -170,6 +170,10 @@ std::vector<Bin> split_by_name(const Bin& folder) {
 
 }  // namespace
 
+bool lies_on_card(const fs::path& file) {
+  return is_card_structure(file.parent_path().parent_path());
+}
+
 std::string shape_of(const fs::path& file) {
   std::string shape = lower(file.stem().string());
   std::erase_if(shape, [](unsigned char letter) { return std::isdigit(letter) != 0; });

@@ -23,6 +23,9 @@ struct Bin {
 [[nodiscard]] std::vector<Bin> list_cards(std::span<const std::filesystem::path> folders,
                                           std::vector<std::string>& notes, const Progress& progress);
 
+/// Whether a recording lies in the folders that its camera made, such as DCIM/100GOPRO.
+[[nodiscard]] bool lies_on_card(const std::filesystem::path& file);
+
 /// The name without its extension and its numbers, in lower case.
 [[nodiscard]] std::string shape_of(const std::filesystem::path& file);
 
