@@ -22,6 +22,8 @@
 namespace seamline {
 
 QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
+  // First, because Qt styles every widget again each time that one above it gets a new parent.
+  QDockWidget* dock = dock_panels();
   auto* format = new FormatPanel(document_, preview_, jobs, view_bar_->clipping());
   connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
   connect(format, &FormatPanel::address_change_requested, menus.live, &LiveCommands::change_address);
@@ -36,7 +38,7 @@ QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
   add_panel(Page::depth, make_depth_panel(jobs, menus));
   add_panel(Page::output, new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
   add_panel(Page::live, make_live_panel(jobs, *menus.live));
-  return dock_panels();
+  return dock;
 }
 
 void Editor::add_panel(Page page, QWidget* panel) {
@@ -51,7 +53,7 @@ QDockWidget* Editor::dock_panels() {
   row->setSpacing(0);
   row->addWidget(rail_->panels());
   row->addWidget(rail_);
-  QLabel* title = theme::label(rail_->tabText(rail_->currentIndex()), "title");
+  QLabel* title = theme::label({}, "title");
   connect(rail_, &QTabBar::currentChanged, title,
           [this, title](int index) { title->setText(rail_->tabText(index)); });
   return add_dock(tr("Panels"), title, content);

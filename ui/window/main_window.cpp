@@ -205,7 +205,7 @@ QMenu* MainWindow::add_edit_menu() {
 }
 
 void MainWindow::add_editor(std::shared_ptr<Device> device, const EditorMenus& menus) {
-  editor_ = new Editor(document_, jobs_, std::move(device), menus);
+  editor_ = new Editor(document_, jobs_, std::move(device), menus, pages_);
   add_command(*menus.view, this, {tr("&Full Screen"), Qt::Key_F11},
               [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
   Preferences::load().apply_to(editor_->preview());

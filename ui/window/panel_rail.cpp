@@ -62,6 +62,7 @@ QAction* PanelRail::add(Page page, QWidget* panel) {
   panels_->insertWidget(index, panel);
   insertTab(index, theme::icon(look.icon, theme::kDim), title);
   setTabData(index, rank);
+  updateGeometry();  // which a hidden tab bar leaves undone
 
   auto* show = new QAction(title, this);
   show->setShortcut(Qt::CTRL | look.key);
