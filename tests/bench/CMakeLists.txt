@@ -12,7 +12,7 @@ find_package(TBB REQUIRED)
 target_sources(seamline-bench PRIVATE convert_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_test_pictures TBB::tbb)
 
-target_sources(seamline-bench PRIVATE live_studio_rows.cpp studio_rows.cpp)
+target_sources(seamline-bench PRIVATE busy_rows.cpp busy_watch.cpp live_studio_rows.cpp studio_rows.cpp)
 target_link_libraries(seamline-bench PRIVATE seamline_demo seamline_project seamline_ui)
 
 find_opencv(calib3d stitching)

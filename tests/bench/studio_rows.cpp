@@ -7,6 +7,7 @@
 #include "app/document/document.h"
 #include "compute/demo/demo.h"
 #include "compute/project/project_file.h"
+#include "tests/bench/busy_rows.h"
 #include "tests/bench/hevc_rig.h"
 #include "tests/bench/studio_session.h"
 #include "tests/support/scratch.h"
@@ -35,6 +36,7 @@ class Studio {
     wait_until([&] { return current_; }, "the first picture");
   }
 
+  [[nodiscard]] MainWindow& window() { return window_; }
   [[nodiscard]] Viewport& viewport() { return window_.editor()->viewport(); }
   [[nodiscard]] Preview& preview() { return window_.editor()->preview(); }
 
@@ -171,8 +173,12 @@ void run_on_cpu(const Device& device) {
   std::optional<Studio> studio;
   const double first_ms = time_ms([&] {
     session.emplace(folder.path());
+    // Until the event loop runs there is no window to wait for.
+    QTimer::singleShot(0, [&] { session->application().watch("opening"); });
     studio.emplace(device, project);
   });
+  wait(1s);
+  session->application().watch({});
   require(
       qGray(studio->settle().scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixel(0, 0)) > 60,
       "the demo's courtyard is dark");
@@ -185,6 +191,7 @@ void run_on_cpu(const Device& device) {
   }
   if (const std::string name = "The demo, scrubbing"; wanted(name))
     report({name, studio->scrub_rate(), "frames/s"});
+  if (wanted("The window's thread busy")) report_busy_stretches(session->application(), studio->window());
   studio.reset();
   report_depth(device, project.parent_path());
 }

@@ -7,6 +7,7 @@
 
 #include "render/view_camera.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/busy_watch.h"
 #include "tests/render/views.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/theme.h"
@@ -52,11 +53,13 @@ class Session {
     theme::apply();
   }
 
+  [[nodiscard]] WatchedApplication& application() { return *application_; }
+
  private:
   std::string name_ = "seamline-bench";
   int argument_count_ = 1;
   std::array<char*, 2> arguments_{name_.data(), nullptr};
-  std::optional<QApplication> application_;
+  std::optional<WatchedApplication> application_;
 };
 
 /// Says so if there is none.
