@@ -124,7 +124,8 @@ std::vector<std::string> Address::remove_secrets(AddressUse use) {
   if (std::ranges::any_of(std::array{"password=", "passwd=", "pass=", "pwd=", "token=", "key="}, in_path)) {
     secrets.push_back(std::exchange(path, "/").substr(1));
   }
-  const std::size_t slash = path.rfind('/');
+  // All that follows the application's name is the key, which may have slashes of its own.
+  const std::size_t slash = std::min(path.find('/', 1), path.rfind('/'));
   // A destination's key is as secret when its scheme is mistyped.
   if (slash != kNowhere && (use == AddressUse::output || (scheme.starts_with("rtmp") && slash > 0))) {
     if (slash + 1 < path.size()) secrets.push_back(path.substr(slash + 1));

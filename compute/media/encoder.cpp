@@ -36,11 +36,17 @@ std::string rate_control(const WriterOptions& options, bool capped, const std::s
                      std::min(*kilobits * 2, kMost));
 }
 
+/// Loss would turn invalid distances into far ones, and near ones into others, along every edge.
+bool needs_lossless(const WriterOptions& options) {
+  const ExportSettings& settings = options.settings;
+  return settings.pixels == PixelFormat::depth_yuv420 && !settings.quality && !settings.kilobits_per_second;
+}
+
 std::vector<Recipe> nvenc_recipes(Codec codec, PixelFormat pixels, const WriterOptions& options) {
   const bool deep = pixels == PixelFormat::yuv420p10;
   if ((pixels != PixelFormat::yuv420p && !deep) || (deep && codec == Codec::h264)) return {};
   const char* name = codec == Codec::h264 ? "h264_nvenc" : codec == Codec::hevc ? "hevc_nvenc" : "av1_nvenc";
-  if (codec == Codec::prores || codec == Codec::ffv1) return {};
+  if (codec == Codec::prores || codec == Codec::ffv1 || needs_lossless(options)) return {};
   return {{name,
            fmt::format("preset={} rc=vbr {}", options.fastest ? "p1" : "p5",
                        rate_control(options, true,
@@ -54,6 +60,9 @@ std::vector<Recipe> software_recipes(Codec codec, PixelFormat pixels, const Writ
     return rate_control(options, codec != Codec::av1,
                         fmt::format("b=0 crf={}", scaled_quality(options, worst, best)));
   };
+  if (needs_lossless(options) && codec == Codec::h264) return {{"libx264", "preset=veryfast qp=0"}};
+  if (needs_lossless(options) && codec == Codec::hevc)
+    return {{"libx265", "preset=veryfast x265-params=log-level=none:lossless=1"}};
   switch (codec) {
     case Codec::h264:
       return {{"libx264", fmt::format("preset={} {}", fastest ? "ultrafast" : "veryfast", aim(40, 8))}};

@@ -261,7 +261,10 @@ class CliDepthTest : public QObject {
     const Outcome lossless = work_.attempt(call + "fade.mkv");
     QVERIFY2(lossless.err.contains("frame 0: the pictures have no detail") && !lossless.err.contains("lossy"),
              lossless.err);
-    QVERIFY(work_.attempt(call + "fade.mp4").err.contains("lossy"));
+    QVERIFY(work_.attempt(call + "rough.mp4 --quality 50").err.contains("lossy"));
+    QVERIFY(!work_.attempt(call + "fade.mp4").err.contains("lossy"));
+    const QString planes = " -o - --pixel-format yuv420p --range full";
+    QCOMPARE(work_.seamline("convert fade.mp4" + planes), work_.seamline("convert fade.mkv" + planes));
   }
 
   void refusals_data() {

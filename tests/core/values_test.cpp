@@ -94,7 +94,7 @@ class ValuesTest : public QObject {
 
   void every_value_has_a_name_of_its_own() {
     check_names<LensModel::double_sphere>();
-    check_names<Projection::fisheye>();
+    check_names<Projection::reframe>();
     check_names<Blend::multiband>();
     check_names<Brush::erase>();
     check_names<Provenance::inferred>();

@@ -87,6 +87,8 @@ class LiveLogicTest : public QObject {
              {"http://cam:80/v?user=me@example.org&token=hunter2", "http://cam:80/v"},
              {"srt://cam:9?passphrase=hunter2&latency=5&streamid=#!::u=me@a.b,s=hunter2",
               "srt://cam:9?latency=5"},
+             {"rtmp://host/app/hunter2/", "rtmp://host/app/"},
+             {"rtmp://host/app/hunter2/2", "rtmp://host/app/"},
              {"rtmps://host/app/hunter2?s=hunter2", "rtmps://host/app/"},
              {"rtmp://host.example:1935/app/hunter2@a.b", "rtmp://host.example:1935/app/"}})
       QTest::newRow(typed) << typed << shown;

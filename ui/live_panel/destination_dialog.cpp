@@ -70,7 +70,13 @@ class DestinationDialog : public FormDialog {
     row->setObjectName("place");
     add_row(tr("Address"), row);
     add_row(tr("Stream key"), key_, tr("As the streaming service gives it. For SRT, the passphrase."));
-    if (keeps_secrets()) key_->setPlaceholderText(tr("Unchanged"));
+    if (keeps_secrets()) {
+      key_->setPlaceholderText(tr("Unchanged"));
+      connect(address_, &QLineEdit::textChanged, key_, [this](const QString& text) {
+        const bool same = text.trimmed().toStdString() == destination_.address;
+        key_->setPlaceholderText(same ? tr("Unchanged") : tr("Type it again for the new address"));
+      });
+    }
     on_whole_text(address_, [this] { hide_key(); });
   }
 
@@ -87,7 +93,7 @@ class DestinationDialog : public FormDialog {
       // Some services' keys have a query, which belongs after them.
       const QString text = QString::fromStdString(address->text());
       address->query.clear();
-      address->path = path.section('/', 0, -2).toStdString();
+      address->path = path.section('/', 0, 1).toStdString();
       key = text.mid(QString::fromStdString(address->text()).size() + 1);
     }
     if (key.isEmpty() || (address->scheme != "srt" && !key_->text().isEmpty())) return;
@@ -107,6 +113,10 @@ class DestinationDialog : public FormDialog {
       return text.toStdString();
     }
     if (address->scheme == "srt") {
+      // A new passphrase leaves the stream's id, which is secret too and so not on show.
+      if (keeps_secrets() && !key.isEmpty() && address->text() == destination_.address)
+        address =
+            Address::parse(with_secrets(destination_.address, destination_.secrets_id, AddressUse::output));
       add_passphrase(*address, key);
     } else if (!key.isEmpty()) {
       address->path += (address->path.ends_with('/') ? "" : "/") + key.toStdString();

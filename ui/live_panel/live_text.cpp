@@ -30,8 +30,8 @@ InputCondition condition_of(const Document& document, int source) {
 }
 
 QString condition_text(InputCondition condition) {
-  return std::array{Words::tr("Not connected"), Words::tr("No password"), Words::tr("Connecting…"),
-                    Words::tr("No signal"),     Words::tr("Live"),        Words::tr("Silent")}
+  return std::array{Words::tr("Not connected"), Words::tr("Needs password"), Words::tr("Connecting…"),
+                    Words::tr("No signal"),     Words::tr("Live"),           Words::tr("Silent")}
       .at(static_cast<std::size_t>(condition));
 }
 

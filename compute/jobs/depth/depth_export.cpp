@@ -140,11 +140,10 @@ class DepthExport {
       if (!settings.codec && !settings.quality &&
           std::ranges::count(codecs_for(writing.path), Codec::ffv1) > 0)
         settings.codec = Codec::ffv1;
-      settings.quality = settings.quality.value_or(100);
-      if (settings.codec != Codec::ffv1) {
-        progress_.note(
-            "this codec is lossy, so distances and invalid pixels change along edges; a .mkv or .mov file of "
-            "FFV1 keeps them");
+      if (settings.codec != Codec::ffv1 &&
+          (settings.quality || settings.kilobits_per_second || settings.codec == Codec::av1 ||
+           settings.codec == Codec::prores)) {
+        progress_.note("this coding is lossy, so distances and invalid pixels change along edges");
       }
     }
     return open_depth_writer(device_, writing);
