@@ -79,7 +79,6 @@ class StereoMatcher::Work {
         .confidences = grid_of<std::uint8_t>(result.confidence)};
     launch(*queue_, kernels::PadGreys{.greys = {judge.greys[0], judge.greys[1]}, .width = search.width},
            {kernels::PadGreys::kItemsAcross, search.height + 2 * kernels::kGreyBorder});
-    run(kernels::ClearClaims{.to = judge.claims});
     census ? match_census(judge) : match_semi_globally(judge, settings.speckle_pixels);
 
     const auto filter = [&](auto kernel) {
@@ -159,7 +158,7 @@ class StereoMatcher::Work {
 
   void match_census(const kernels::Judge& judge) {
     const kernels::JudgeCensus verdict{judge, {grid(long_words_[0]), grid(long_words_[1])}, grid(finished_)};
-    run(kernels::ClearClaims{.to = verdict.finished});
+    for (const auto& claims : {judge.claims, verdict.finished}) run(kernels::ClearClaims{.to = claims});
     for (int side = 0; side < 2; ++side)
       run(kernels::SparseCensus{.grey = judge.greys[side], .to = verdict.words[side]});
     const kernels::Rack rack = rack_of(verdict.words[1], false);
@@ -197,6 +196,7 @@ class StereoMatcher::Work {
       launch(*queue_, Columns{paths}, {pieces(search_.width, Columns::columns_for(device_->is_cuda())), 1});
       launch(*queue_, kernels::ScanRows<kShifts>{paths}, {search_.height, 1});
     });
+    run(kernels::ClearClaims{.to = judge.claims});
     run(kernels::ClaimRightPixels{.search = search_, .winners = judge.winners, .claims = judge.claims});
     run(verdict);
     if (speckle_pixels == 0) return;
@@ -211,6 +211,8 @@ class StereoMatcher::Work {
                                    .least_size = least_size};
     run(kernels::FindRuns{islands, verdict.evidence});
     run(kernels::JoinRuns{islands});
+    launch(*queue_, kernels::JoinRuns{islands, true},
+           {search_.width, (search_.height - 1) / kernels::JoinRuns::kBandRows});
     run(kernels::SizeIslands{islands});
     run(kernels::EraseIslands{islands});
   }

@@ -27,15 +27,7 @@ struct Islands : RowKernel {
   /// Shortens the way for the next.
   [[nodiscard]] SEAMLINE_INLINE int root(int pixel) const {
     int found = pixel;
-    [[maybe_unused]] int last = pixel;
-    for (int parent = peek(parents[found]); parent != found; parent = peek(parents[found])) {
-#ifdef __CUDA_ARCH__
-      // All rows are joined at once there, which makes long chains unless each walk halves them.
-      if (last != found) lower(parents[last], parent);
-#endif
-      last = found;
-      found = parent;
-    }
+    for (int parent = peek(parents[found]); parent != found; parent = peek(parents[found])) found = parent;
     if (peek(parents[pixel]) > found) lower(parents[pixel], found);
     return found;
   }
@@ -81,13 +73,20 @@ struct FindRuns : Islands {
   }
 };
 
+/// A GPU joins all rows at once, which would make chains as long as the picture is high. So it joins within
+/// bands first, and then, with an item for each band's first row, between them.
 struct JoinRuns : Islands {
-  SEAMLINE_INLINE void operator()(int x, int y) const {
+  static constexpr int kBandRows = 16;
+
+  bool between = false;
+
+  SEAMLINE_INLINE void operator()(int x, int row) const {
+    const int y = between ? (row + 1) * kBandRows : row;
     const int pixel = y * width + x;
     const bool follows = x > 0 && joined(x, y, x - 1, y);
-    if (follows && x % kLongestRun == 0) unite(pixel, pixel - 1);
+    if (!between && follows && x % kLongestRun == 0) unite(pixel, pixel - 1);
     // Two runs need joining only where they first touch.
-    if (y > 0 && joined(x, y, x, y - 1) &&
+    if ((between || y % kBandRows != 0) && joined(x, y, x, y - 1) &&
         !(follows && joined(x, y - 1, x - 1, y - 1) && joined(x - 1, y, x - 1, y - 1)))
       unite(pixel, pixel - width);
   }

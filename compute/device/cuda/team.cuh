@@ -198,7 +198,6 @@ struct Team {
 /// and waits here until that has ended.
 __device__ __forceinline__ void await_turn() {
 #if __CUDA_ARCH__ >= 900
-  cudaTriggerProgrammaticLaunchCompletion();
   cudaGridDependencySynchronize();
 #endif
 }
