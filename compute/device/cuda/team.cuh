@@ -194,7 +194,7 @@ struct Team {
   }
 };
 
-/// A match is some twenty short kernels in a row. From Hopper on, each is started while the one before runs,
+/// A match is some twenty short kernels in a row. From Hopper on, each is started as the one before ends,
 /// and waits here until that has ended.
 __device__ __forceinline__ void await_turn() {
 #if __CUDA_ARCH__ >= 900
