@@ -61,7 +61,11 @@ class PreferencesDialog : public FormDialog {
     add_row(label, box);
     explain(meaning);
   }
-  void explain(const QString& meaning) { form().addRow(QString(), theme::paragraph(meaning)); }
+  void explain(const QString& meaning) {
+    QLabel* label = theme::paragraph(meaning);
+    label->setMinimumWidth(420);  // by which the dialog reckons its height
+    form().addRow(QString(), label);
+  }
 
   QComboBox* device_ = new QComboBox;
   QComboBox* quality_ = new QComboBox;
