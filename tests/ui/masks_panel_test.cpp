@@ -158,10 +158,12 @@ class MasksPanelTest : public QObject {
     });
     const std::vector<Raster> before = desk.project().seams.keys.back().masks;
     QWidget* slider = desk.control("Feather");
-    desk.drag(QRectF(slider->rect()).center() - QPointF(30, 0),
-              QRectF(slider->rect()).center() - QPointF(48, 0), slider);
     QVERIFY(!desk.still().isNull());
-    QVERIFY(desk.project().seams.keys.back().masks != before);
+    // By its label, whose place does not depend on the panel's width.
+    const double middle = slider->height() / 2.0;
+    desk.drag({10, middle}, {40, middle}, slider);
+    QVERIFY(wait_for([&] { return desk.project().seams.keys.back().masks != before; }));
+    QVERIFY(!desk.still().isNull());
     QVERIFY(desk.project().seams.keys.back().masks == desk.project().seams.keys.front().masks);
     desk.press(QKeySequence::Undo);
     QVERIFY(desk.project().seams.keys.front().masks == before);

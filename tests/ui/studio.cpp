@@ -35,9 +35,13 @@ void on_next(Act act) {
 
 /// There is no window manager to hand the keyboard back after a dialog.
 void activate(QWidget* widget) {
-  widget->activateWindow();
-  if (!wait_for([=] { return QApplication::activeWindow() == widget->window(); }))
-    qFatal("the window has no keyboard");
+  // A window that is still on its way to the screen takes the keyboard once it gets there.
+  const auto has_keyboard = [=] {
+    if (QApplication::activeWindow() == widget->window()) return true;
+    widget->activateWindow();
+    return false;
+  };
+  if (!wait_for(has_keyboard)) qFatal("the window has no keyboard");
 }
 
 }  // namespace
