@@ -42,7 +42,7 @@ class CalibratePanelTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void init() { QSettings().clear(); }
+  void init() { forget_the_user(); }
 
   void calibrating_shows_the_error_before_and_after() {
     Project project = true_rig();

@@ -36,8 +36,7 @@ inline std::filesystem::path project_in(const Scratch& scratch) {
 /// For a suite's init().
 inline void start_afresh() {
   small_demo();
-  QSettings().clear();
-  QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)).removeRecursively();
+  forget_the_user();
 }
 
 inline double yaw(const Project& project, int camera = 0) {

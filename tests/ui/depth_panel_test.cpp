@@ -151,7 +151,7 @@ class DepthPanelTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void init() { QSettings().clear(); }
+  void init() { forget_the_user(); }
 
   void one_button_shows_a_bare_pair_and_a_calibration_gives_metres_data() { add_device_rows(); }
   void one_button_shows_a_bare_pair_and_a_calibration_gives_metres() {

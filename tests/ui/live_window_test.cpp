@@ -101,7 +101,7 @@ class LiveWindowTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void init() { QSettings().clear(); }
+  void init() { forget_the_user(); }
 
   void the_preview_makes_up_for_a_stumble_and_drops_a_longer_lag() {
     LivePace pace;

@@ -44,7 +44,7 @@ class MasksPanelTest : public QObject {
 
  private slots:
   void initTestCase() { grey_ = grey_rig(scratch_); }
-  void init() { QSettings().clear(); }
+  void init() { forget_the_user(); }
 
   void seams_are_a_thin_red_line_at_any_zoom() {
     MasksDesk desk(grey_);
@@ -159,9 +159,11 @@ class MasksPanelTest : public QObject {
     const std::vector<Raster> before = desk.project().seams.keys.back().masks;
     QWidget* slider = desk.control("Feather");
     QVERIFY(!desk.still().isNull());
+    desk.panel().ensureWidgetVisible(slider);
     // By its label, whose place does not depend on the panel's width.
     const double middle = slider->height() / 2.0;
     desk.drag({10, middle}, {40, middle}, slider);
+    QCOMPARE_GT(desk.project().feather_degrees, Project().feather_degrees);
     QVERIFY(wait_for([&] { return desk.project().seams.keys.back().masks != before; }));
     QVERIFY(!desk.still().isNull());
     QVERIFY(desk.project().seams.keys.back().masks == desk.project().seams.keys.front().masks);

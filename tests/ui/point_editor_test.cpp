@@ -60,7 +60,7 @@ class PointEditorTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void init() { QSettings().clear(); }
+  void init() { forget_the_user(); }
 
   void two_clicks_add_a_point() {
     Desk desk(true_rig());

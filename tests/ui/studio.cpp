@@ -3,11 +3,14 @@
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QComboBox>
+#include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSettings>
+#include <QStandardPaths>
 
 #include "app/document/paths.h"
 #include "tests/support/scratch.h"
@@ -57,6 +60,11 @@ int run_window_suite(QObject& suite, int argc, char** argv) {
   follow_locale();
   theme::apply();
   return QTest::qExec(&suite, argc, argv);
+}
+
+void forget_the_user() {
+  QSettings().clear();
+  QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)).removeRecursively();
 }
 
 bool wait_for(const std::function<bool()>& done) {

@@ -13,6 +13,9 @@ namespace seamline::test {
 /// For main(): runs a suite in a themed application whose settings, cache and data are in a scratch folder.
 int run_window_suite(QObject& suite, int argc, char** argv);
 
+/// For a suite's init(): forgets the settings, and the unsaved work that an earlier case may have left.
+void forget_the_user();
+
 /// Runs the event loop until `done`; false if that takes unreasonably long.
 [[nodiscard]] bool wait_for(const std::function<bool()>& done);
 

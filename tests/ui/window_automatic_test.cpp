@@ -40,7 +40,7 @@ class WindowAutomaticTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void init() { QSettings().clear(); }
+  void init() { forget_the_user(); }
 
   void dropped_footage_is_stitched_around_a_bad_file_and_an_edit() {
     const Scratch scratch;

@@ -102,7 +102,7 @@ class WalkThroughTest : public QObject {
     REQUIRE_PROGRAM("ffmpeg");
     REQUIRE_PROGRAM("ffprobe");
   }
-  void init() { QSettings().clear(); }
+  void init() { forget_the_user(); }
 
   void six_cameras_go_to_youtube() {
     constexpr int kIn = 12;
