@@ -6,6 +6,7 @@
 #include "compute/core/error.h"
 #include "compute/device/buffer.h"
 #include "compute/device/launch.h"
+#include "compute/stereo/grids.h"
 #include "kernels/stereo/census.h"
 #include "kernels/stereo/semi_global.h"
 #include "kernels/stereo/speckles.h"
@@ -27,21 +28,11 @@ Search search_of(Size size, DisparityRange range) {
           (count + kernels::kShiftStep - 1) / kernels::kShiftStep * kernels::kShiftStep};
 }
 
-int pieces(int length, int piece) {
-  return (length - 1) / piece + 1;
-}
-
 /// Calls `run<kShifts>()` with the kernels that suit.
 void for_shifts(int shifts, const auto& run) {
   if (shifts == 128) return run.template operator()<128>();
   if (shifts == 256) return run.template operator()<256>();
   run.template operator()<0>();
-}
-
-template <class T>
-Grid2<T> grid_of(const Image& image) {
-  const Plane& plane = image.view().planes[0];
-  return {reinterpret_cast<T*>(plane.data), static_cast<int>(plane.stride / sizeof(T))};
 }
 
 }  // namespace
@@ -66,7 +57,9 @@ class StereoMatcher::Work {
     make_spares();
     // Each filter passes its result to the other spare, and the last to the image.
     int filters = (census ? 0 : 1) + (median ? 2 : 0) + (settings.fill ? 1 : 0);
-    const auto stage = [&] { return filters == 0 ? grid_of<float>(result.pixels) : spares_.at(filters % 2); };
+    const auto stage = [&] {
+      return filters == 0 ? grid_over<float>(result.pixels) : spares_.at(filters % 2);
+    };
 
     const kernels::Judge judge{
         .search = search,
@@ -76,7 +69,7 @@ class StereoMatcher::Work {
         .least_confidence = static_cast<float>(settings.confidence),
         .most_disagreement = static_cast<float>(settings.consistency_pixels),
         .disparities = stage(),
-        .confidences = grid_of<std::uint8_t>(result.confidence)};
+        .confidences = grid_over<std::uint8_t>(result.confidence)};
     launch(*queue_, kernels::PadGreys{.greys = {judge.greys[0], judge.greys[1]}, .width = search.width},
            {kernels::PadGreys::kItemsAcross, search.height + 2 * kernels::kGreyBorder});
     census ? match_census(judge) : match_semi_globally(judge, settings.speckle_pixels);
@@ -121,7 +114,7 @@ class StereoMatcher::Work {
   template <class Sample, bool kLifts>
   void frame_as(const Image& picture, const RowError& error, kernels::Grey grey) {
     launch(*queue_,
-           kernels::FrameGrey<Sample, kLifts>{.picture = grid_of<const Sample>(picture),
+           kernels::FrameGrey<Sample, kLifts>{.picture = grid_over<const Sample>(picture),
                                               .height = search_.height,
                                               .lift = static_cast<float>(error.constant),
                                               .lift_per_x = static_cast<float>(error.per_x),
@@ -171,8 +164,8 @@ class StereoMatcher::Work {
                  .winners = judge.winners,
                  .claims = judge.claims,
                  .finished = verdict.finished},
-             {pieces(search_.width, Sum::columns_for(device_->is_cuda())),
-              pieces(search_.height, Sum::rows_for(device_->is_cuda()))});
+             {pieces_in(search_.width, Sum::columns_for(device_->is_cuda())),
+              pieces_in(search_.height, Sum::rows_for(device_->is_cuda()))});
     });
     run(verdict);
   }
@@ -185,7 +178,7 @@ class StereoMatcher::Work {
     const std::size_t row_bytes = std::size_t{1} * search_.width * search_.shifts;
     volume_.reserve(*device_, row_bytes * search_.height);
     if (!device_->is_cuda())
-      notes_.reserve(*device_, row_bytes * pieces(search_.height, kernels::Paths::kRowsPerNote));
+      notes_.reserve(*device_, row_bytes * pieces_in(search_.height, kernels::Paths::kRowsPerNote));
     const kernels::Paths paths{
         search_,       verdict.words[0], rack_of(verdict.words[1], true), grid(penalties_, 1), volume_.data(),
         judge.winners, notes_.data()};
@@ -193,7 +186,8 @@ class StereoMatcher::Work {
            {search_.width + 1, search_.height + 1});
     for_shifts(search_.shifts, [&]<int kShifts> {
       using Columns = kernels::ScanColumns<kShifts>;
-      launch(*queue_, Columns{paths}, {pieces(search_.width, Columns::columns_for(device_->is_cuda())), 1});
+      launch(*queue_, Columns{paths},
+             {pieces_in(search_.width, Columns::columns_for(device_->is_cuda())), 1});
       launch(*queue_, kernels::ScanRows<kShifts>{paths}, {search_.height, 1});
     });
     run(kernels::ClearClaims{.to = judge.claims});
