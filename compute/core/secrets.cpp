@@ -13,6 +13,7 @@
 #include <random>
 
 #include "compute/core/atomic_file.h"
+#include "compute/core/config_folder.h"
 #include "compute/core/descriptor.h"
 #include "compute/core/error.h"
 #include "compute/core/project.h"
@@ -86,11 +87,9 @@ std::string without_hidden(std::string_view original) {
 }  // namespace
 
 fs::path secrets_file() {
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  if (config != nullptr && *config == '/') return fs::path(config) / "seamline/secrets";
-  if (home == nullptr) throw Error("there is nowhere to keep passwords; set HOME or XDG_CONFIG_HOME");
-  return fs::path(home) / ".config/seamline/secrets";
+  const std::optional<fs::path> folder = config_folder();
+  if (!folder) throw Error("there is nowhere to keep passwords; set HOME or XDG_CONFIG_HOME");
+  return *folder / "secrets";
 }
 
 KeptAddress keep_secrets(std::string_view typed, AddressUse use) {

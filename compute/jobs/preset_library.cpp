@@ -1,9 +1,9 @@
 #include "compute/jobs/preset_library.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "compute/core/camera_list.h"
+#include "compute/core/config_folder.h"
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
 #include "compute/jobs/presets.h"
@@ -45,13 +45,7 @@ void check_name(std::string_view name) {
 }  // namespace
 
 fs::path preset_folder() {
-  // NOLINTBEGIN(concurrency-mt-unsafe): nothing changes the environment.
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  // NOLINTEND(concurrency-mt-unsafe)
-  // The XDG specification has a relative path ignored.
-  if (config != nullptr && fs::path(config).is_absolute()) return fs::path(config) / "seamline/presets";
-  return fs::path(home != nullptr ? home : "/") / ".config/seamline/presets";
+  return config_folder().value_or("/.config/seamline") / "presets";
 }
 
 std::vector<Preset> presets() {
