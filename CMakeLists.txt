@@ -3,6 +3,7 @@ project(Seamline VERSION 0.1.0 LANGUAGES CXX)
 
 option(SEAMLINE_CUDA "Build the CUDA back end when a toolkit is found" ON)
 option(SEAMLINE_WERROR "Treat warnings as errors" OFF)
+set(SEAMLINE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 include(cmake/Compiler.cmake)
