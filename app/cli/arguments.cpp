@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/geometry.h"
-#include "compute/jobs/framing.h"
+#include "compute/jobs/export/framing.h"
 
 namespace seamline::cli {
 namespace {

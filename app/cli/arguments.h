@@ -8,10 +8,10 @@
 
 #include "compute/core/error.h"
 #include "compute/device/device.h"
-#include "compute/jobs/automatic.h"
-#include "compute/jobs/colour_job.h"
-#include "compute/jobs/export_presets.h"
-#include "compute/jobs/sync_job.h"
+#include "compute/jobs/analyses/colour_job.h"
+#include "compute/jobs/analyses/sync_job.h"
+#include "compute/jobs/export/export_presets.h"
+#include "compute/jobs/setup/automatic.h"
 
 namespace seamline::cli {
 

@@ -1,18 +1,18 @@
 // The subcommands and their options. docs/command-line.md describes them.
 
-#include "app/cli/analysis_commands.h"
-#include "app/cli/automatic_commands.h"
-#include "app/cli/calibrate_command.h"
-#include "app/cli/commands.h"
-#include "app/cli/depth_command.h"
-#include "app/cli/exchange_commands.h"
+#include "app/cli/commands/analysis_commands.h"
+#include "app/cli/commands/automatic_commands.h"
+#include "app/cli/commands/calibrate_command.h"
+#include "app/cli/commands/commands.h"
+#include "app/cli/commands/depth_command.h"
+#include "app/cli/commands/exchange_commands.h"
+#include "app/cli/commands/frame_commands.h"
+#include "app/cli/commands/live_command.h"
+#include "app/cli/commands/masks_command.h"
+#include "app/cli/commands/takes_command.h"
 #include "app/cli/finish_options.h"
-#include "app/cli/frame_commands.h"
-#include "app/cli/live_command.h"
-#include "app/cli/masks_command.h"
 #include "app/cli/option_readers.h"
 #include "app/cli/project_output.h"
-#include "app/cli/takes_command.h"
 #include "compute/core/limits.h"
 
 namespace seamline::cli {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/jobs/input_guard.h"
+#include "compute/jobs/export/input_guard.h"
 #include "compute/project/project_file.h"
 
 namespace seamline::cli {

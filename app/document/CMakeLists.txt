@@ -1,6 +1,9 @@
 seamline_library(document
-  SOURCES analysis.cpp auto_stitch.cpp calibrator.cpp camera_edits.cpp document.cpp export_queue.cpp footage_files.cpp history.cpp job_runner.cpp key_edits.cpp loader.cpp
-    depth_edits.cpp live_edits.cpp live_session.cpp mask_edits.cpp merge.cpp parameters.cpp point_edits.cpp recovery.cpp reframe_edits.cpp timecode.cpp
+  SOURCES
+    analysis.cpp auto_stitch.cpp calibrator.cpp document.cpp export_queue.cpp footage_files.cpp history.cpp
+    job_runner.cpp live_session.cpp loader.cpp merge.cpp recovery.cpp timecode.cpp
+    edits/camera_edits.cpp edits/depth_edits.cpp edits/key_edits.cpp edits/live_edits.cpp edits/mask_edits.cpp
+    edits/parameters.cpp edits/point_edits.cpp edits/reframe_edits.cpp
   PUBLIC seamline_core Qt6::Core
   PRIVATE seamline_demo seamline_jobs seamline_project)
 set_target_properties(seamline_document PROPERTIES AUTOMOC ON)

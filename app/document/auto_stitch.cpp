@@ -9,7 +9,7 @@
 #include "app/document/live_session.h"
 #include "app/document/loader.h"
 #include "app/document/merge.h"
-#include "compute/jobs/automatic.h"
+#include "compute/jobs/setup/automatic.h"
 
 namespace seamline {
 namespace {

@@ -5,16 +5,16 @@
 
 #include "app/document/document.h"
 #include "app/document/job_runner.h"
-#include "compute/jobs/sync_job.h"
+#include "compute/jobs/analyses/sync_job.h"
 
 namespace seamline {
 
 class Calibrator;
 struct StageResult;
 
-/// Runs compute/jobs/automatic.h on the document. Each stage becomes an undo step as it finishes, and gives
-/// way to edits made meanwhile. The run starts again if the cameras change, and ends if one of its steps is
-/// undone.
+/// Runs compute/jobs/setup/automatic.h on the document. Each stage becomes an undo step as it finishes, and
+/// gives way to edits made meanwhile. The run starts again if the cameras change, and ends if one of its
+/// steps is undone.
 class AutoStitch : public QObject {
   Q_OBJECT
 

@@ -4,7 +4,7 @@
 
 #include "app/document/analysis.h"
 #include "app/document/merge.h"
-#include "compute/jobs/level_job.h"
+#include "compute/jobs/analyses/level_job.h"
 
 namespace seamline {
 namespace {

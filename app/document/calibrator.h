@@ -4,7 +4,7 @@
 
 #include "app/document/document.h"
 #include "app/document/job_runner.h"
-#include "compute/jobs/calibrate_job.h"
+#include "compute/jobs/analyses/calibrate_job.h"
 
 namespace seamline {
 

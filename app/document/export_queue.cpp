@@ -5,7 +5,7 @@
 
 #include "app/document/job_runner.h"
 #include "app/document/paths.h"
-#include "compute/jobs/export_files.h"
+#include "compute/jobs/export/export_files.h"
 
 namespace seamline {
 

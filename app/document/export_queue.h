@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "compute/jobs/export.h"
+#include "compute/jobs/export/export.h"
 
 namespace seamline {
 

@@ -10,7 +10,7 @@
 #include "compute/core/address.h"
 #include "compute/core/limits.h"
 #include "compute/jobs/takes/cards.h"
-#include "compute/media/source_info.h"
+#include "compute/media/read/source_info.h"
 #include "compute/project/project_file.h"
 
 namespace seamline {

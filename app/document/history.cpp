@@ -5,7 +5,7 @@
 #include <cassert>
 #include <set>
 
-#include "app/document/parameters.h"
+#include "app/document/edits/parameters.h"
 
 namespace seamline {
 namespace {

@@ -9,7 +9,7 @@
 #include "app/document/paths.h"
 #include "compute/core/error.h"
 #include "compute/core/secrets.h"
-#include "compute/jobs/rig.h"
+#include "compute/jobs/setup/rig.h"
 #include "compute/jobs/show/knock_watch.h"
 #include "compute/media/live/live_source.h"
 

@@ -3,19 +3,19 @@
 #include <QFileInfo>
 #include <algorithm>
 
-#include "app/document/depth_edits.h"
+#include "app/document/edits/depth_edits.h"
+#include "app/document/edits/live_edits.h"
 #include "app/document/footage_files.h"
-#include "app/document/live_edits.h"
 #include "app/document/live_session.h"
 #include "app/document/paths.h"
 #include "compute/core/secrets.h"
 #include "compute/demo/demo.h"
-#include "compute/jobs/footage_search.h"
-#include "compute/jobs/new_project.h"
-#include "compute/jobs/open_with_footage.h"
-#include "compute/jobs/relink.h"
-#include "compute/jobs/sound.h"
-#include "compute/jobs/template.h"
+#include "compute/jobs/footage/sound.h"
+#include "compute/jobs/setup/footage_search.h"
+#include "compute/jobs/setup/new_project.h"
+#include "compute/jobs/setup/open_with_footage.h"
+#include "compute/jobs/setup/relink.h"
+#include "compute/jobs/setup/template.h"
 #include "compute/media/live/live_source.h"
 
 namespace seamline {

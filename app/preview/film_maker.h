@@ -4,7 +4,7 @@
 #include <map>
 
 #include "app/preview/picture_maker.h"
-#include "compute/jobs/footage.h"
+#include "compute/jobs/footage/footage.h"
 
 namespace seamline {
 

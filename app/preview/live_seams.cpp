@@ -1,7 +1,7 @@
 #include "app/preview/live_seams.h"
 
-#include "app/document/key_edits.h"
-#include "app/document/mask_edits.h"
+#include "app/document/edits/key_edits.h"
+#include "app/document/edits/mask_edits.h"
 #include "app/document/merge.h"
 #include "app/preview/preview.h"
 

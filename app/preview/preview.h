@@ -9,7 +9,7 @@
 #include "app/preview/detail.h"
 #include "app/preview/picture.h"
 #include "app/preview/transport.h"
-#include "compute/jobs/footage.h"
+#include "compute/jobs/footage/footage.h"
 
 namespace seamline {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compute/core/error.h"
-#include "compute/jobs/pre_roll.h"
+#include "compute/jobs/footage/pre_roll.h"
 #include "compute/media/live/live_source.h"
 
 namespace seamline {

@@ -8,7 +8,7 @@
 #include "app/preview/live_pace.h"
 #include "app/preview/picture_maker.h"
 #include "app/preview/transport.h"
-#include "compute/jobs/footage.h"
+#include "compute/jobs/footage/footage.h"
 
 namespace seamline {
 

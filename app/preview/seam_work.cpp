@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "app/document/mask_edits.h"
-#include "compute/jobs/masks_job.h"
+#include "app/document/edits/mask_edits.h"
+#include "compute/jobs/seams/masks_job.h"
 
 namespace seamline {
 

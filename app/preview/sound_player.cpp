@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/jobs/sound.h"
+#include "compute/jobs/footage/sound.h"
 #include "compute/live/live_rig.h"
 
 namespace seamline {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "app/preview/transport.h"
-#include "compute/media/sound_reader.h"
+#include "compute/media/read/sound_reader.h"
 
 namespace seamline {
 

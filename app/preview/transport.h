@@ -3,7 +3,7 @@
 #include <chrono>
 #include <optional>
 
-#include "compute/jobs/marks.h"
+#include "compute/jobs/footage/marks.h"
 
 namespace seamline {
 

@@ -1,4 +1,5 @@
-// What a calibration is asked for, and what it gives. compute/jobs/calibrate_job.h runs one on footage.
+// What a calibration is asked for, and what it gives. compute/jobs/analyses/calibrate_job.h runs one on
+// footage.
 #pragma once
 
 #include <string>

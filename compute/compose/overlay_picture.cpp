@@ -7,8 +7,8 @@
 
 #include "compute/core/error.h"
 #include "compute/device/convert.h"
-#include "compute/media/source_reader.h"
-#include "compute/media/still_alpha.h"
+#include "compute/media/read/source_reader.h"
+#include "compute/media/read/still_alpha.h"
 #include "kernels/compose/overlay.h"
 
 namespace seamline {

@@ -7,7 +7,7 @@
 #include "compute/demo/plate.h"
 #include "compute/demo/soundscape.h"
 #include "compute/device/convert.h"
-#include "compute/media/writer.h"
+#include "compute/media/write/writer.h"
 #include "compute/project/project_file.h"
 
 namespace seamline::demo {

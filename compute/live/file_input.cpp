@@ -5,7 +5,7 @@
 
 #include "compute/core/error.h"
 #include "compute/live/input.h"
-#include "compute/media/sound_reader.h"
+#include "compute/media/read/sound_reader.h"
 
 namespace seamline {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "compute/media/source_reader.h"
+#include "compute/media/read/source_reader.h"
 
 namespace seamline {
 

@@ -9,7 +9,7 @@ extern "C" {
 #include <cstdlib>
 #include <cstring>
 
-#include "compute/media/complaints.h"
+#include "compute/media/read/complaints.h"
 
 namespace seamline::media {
 namespace {

@@ -19,7 +19,7 @@ enum class Scope {
   lens,  ///< One lens, without a pose. Its source is a stand-in, named after the file.
 };
 
-/// What only the footage can settle. compute/jobs/open_with_footage.h does.
+/// What only the footage can settle. compute/jobs/setup/open_with_footage.h does.
 struct Assumptions {
   /// The file counts time in frames and gives no rate, so they were taken at this one.
   std::optional<Rational> rate;

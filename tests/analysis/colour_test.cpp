@@ -1,8 +1,8 @@
 #include <glm/glm.hpp>
 
 #include "compute/analysis/smooth_curve.h"
-#include "compute/jobs/colour_job.h"
-#include "compute/media/source_reader.h"
+#include "compute/jobs/analyses/colour_job.h"
+#include "compute/media/read/source_reader.h"
 #include "compute/project/emor.h"
 #include "compute/stitch/stitcher.h"
 #include "kernels/bilinear.h"

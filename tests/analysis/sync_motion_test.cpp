@@ -1,7 +1,7 @@
 #include <glm/glm.hpp>
 
 #include "compute/core/geometry.h"
-#include "compute/jobs/sync_job.h"
+#include "compute/jobs/analyses/sync_job.h"
 #include "tests/analysis/recordings.h"
 #include "tests/jobs/clips.h"
 #include "tests/support/devices.h"

@@ -1,32 +1,15 @@
-add_executable(seamline-bench bench.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_test_support)
-
-target_sources(seamline-bench PRIVATE engine_rows.cpp v360.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_stitch $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
-
 pkg_check_modules(FFmpegPeer REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil)
-target_sources(seamline-bench PRIVATE pipeline_rows.cpp ffmpeg_peer.cpp hevc_rig.cpp scrub_rows.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_jobs PkgConfig::FFmpegPeer)
-
 find_package(TBB REQUIRED)
-target_sources(seamline-bench PRIVATE convert_rows.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_test_pictures TBB::tbb)
-
-target_sources(seamline-bench PRIVATE busy_rows.cpp busy_watch.cpp live_studio_rows.cpp studio_rows.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_demo seamline_project seamline_ui)
-
 find_opencv(calib3d stitching)
-target_sources(seamline-bench PRIVATE depth_rows.cpp opencv_peer.cpp stereo_rows.cpp)
+
+add_executable(seamline-bench
+  bench.cpp busy_rows.cpp busy_watch.cpp calibrate_rows.cpp compose_rows.cpp convert_rows.cpp depth_rows.cpp
+  engine_rows.cpp ffmpeg_peer.cpp hevc_rig.cpp live_rows.cpp live_studio_rows.cpp masks_rows.cpp
+  opencv_peer.cpp pipeline_rows.cpp scrub_rows.cpp stabilise_rows.cpp stereo_rows.cpp studio_rows.cpp
+  v360.cpp)
 target_link_libraries(seamline-bench PRIVATE
-  seamline_test_pairs OpenCV::core OpenCV::imgproc OpenCV::calib3d OpenCV::stitching)
-
-target_sources(seamline-bench PRIVATE live_rows.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_test_stage)
-
-target_sources(seamline-bench PRIVATE masks_rows.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_masks)
-target_sources(seamline-bench PRIVATE calibrate_rows.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_test_rigs)
-target_sources(seamline-bench PRIVATE stabilise_rows.cpp)
-target_link_libraries(seamline-bench PRIVATE seamline_test_shaky)
-target_sources(seamline-bench PRIVATE compose_rows.cpp)
+  seamline_demo seamline_jobs seamline_masks seamline_project seamline_stitch seamline_ui
+  seamline_test_pairs seamline_test_pictures seamline_test_rigs seamline_test_shaky seamline_test_stage
+  seamline_test_support
+  OpenCV::core OpenCV::imgproc OpenCV::calib3d OpenCV::stitching PkgConfig::FFmpegPeer TBB::tbb
+  $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)

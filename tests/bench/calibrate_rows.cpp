@@ -3,8 +3,8 @@
 
 #include <QDir>
 
-#include "compute/jobs/calibrate_job.h"
-#include "compute/jobs/new_project.h"
+#include "compute/jobs/analyses/calibrate_job.h"
+#include "compute/jobs/setup/new_project.h"
 #include "compute/project/project_file.h"
 #include "tests/bench/bench.h"
 #include "tests/calibrate/rigs.h"

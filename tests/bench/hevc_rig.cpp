@@ -4,7 +4,7 @@
 #include <future>
 #include <random>
 
-#include "compute/media/writer.h"
+#include "compute/media/write/writer.h"
 #include "tests/bench/ffmpeg_peer.h"
 #include "tests/support/scene.h"
 

@@ -3,9 +3,9 @@
 #include <QRegularExpression>
 #include <thread>
 
-#include "compute/jobs/export.h"
-#include "compute/jobs/presets.h"
-#include "compute/media/writer.h"
+#include "compute/jobs/export/export.h"
+#include "compute/jobs/setup/presets.h"
+#include "compute/media/write/writer.h"
 #include "compute/project/project_file.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/ffmpeg_peer.h"

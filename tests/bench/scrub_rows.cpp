@@ -3,7 +3,7 @@
 #include <numeric>
 #include <thread>
 
-#include "compute/jobs/footage.h"
+#include "compute/jobs/footage/footage.h"
 #include "tests/bench/bench.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"

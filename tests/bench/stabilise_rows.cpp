@@ -1,7 +1,7 @@
 // Stabilisation: how much of a known shake goes, how fast it is measured, and how fast an hour is re-baked.
 #include <fmt/core.h>
 
-#include "compute/jobs/stabilise_job.h"
+#include "compute/jobs/analyses/stabilise_job.h"
 #include "compute/steady/path.h"
 #include "tests/bench/bench.h"
 #include "tests/frame/shaky.h"

@@ -3,8 +3,8 @@
 
 #include "compute/calibrate/rig.h"
 #include "compute/core/geometry.h"
-#include "compute/jobs/calibrate_job.h"
-#include "compute/jobs/new_project.h"
+#include "compute/jobs/analyses/calibrate_job.h"
+#include "compute/jobs/setup/new_project.h"
 #include "compute/project/project_file.h"
 #include "tests/calibrate/rigs.h"
 #include "tests/cli/workspace.h"

@@ -6,7 +6,7 @@
 #include "compute/calibrate/rig.h"
 #include "compute/core/geometry.h"
 #include "compute/device/convert.h"
-#include "compute/media/source_reader.h"
+#include "compute/media/read/source_reader.h"
 
 namespace seamline::test {
 namespace {

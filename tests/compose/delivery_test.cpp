@@ -1,7 +1,7 @@
 // `seamline render` with overlays and presets, judged by FFmpeg.
 #include <QFileInfo>
 
-#include "compute/jobs/export_files.h"
+#include "compute/jobs/export/export_files.h"
 #include "compute/project/project_file.h"
 #include "tests/cli/workspace.h"
 #include "tests/compose/overlay_files.h"

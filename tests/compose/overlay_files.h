@@ -6,7 +6,7 @@
 #include <glm/glm.hpp>
 
 #include "compute/core/error.h"
-#include "compute/media/writer.h"
+#include "compute/media/write/writer.h"
 
 namespace seamline::test {
 

@@ -6,7 +6,7 @@
 #include "compute/demo/motion.h"
 #include "compute/demo/plate.h"
 #include "compute/demo/soundscape.h"
-#include "compute/media/source_reader.h"
+#include "compute/media/read/source_reader.h"
 #include "compute/project/project_file.h"
 #include "compute/stitch/stitcher.h"
 #include "tests/support/devices.h"

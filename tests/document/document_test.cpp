@@ -6,7 +6,7 @@
 #include <QSignalSpy>
 #include <cmath>
 
-#include "app/document/camera_edits.h"
+#include "app/document/edits/camera_edits.h"
 #include "app/document/footage_files.h"
 #include "app/document/loader.h"
 #include "app/document/paths.h"

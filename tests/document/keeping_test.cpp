@@ -6,14 +6,14 @@
 #include <csignal>
 #include <random>
 
-#include "app/document/key_edits.h"
+#include "app/document/edits/key_edits.h"
 #include "app/document/loader.h"
 #include "app/document/paths.h"
 #include "app/document/recovery.h"
 #include "compute/demo/demo.h"
-#include "compute/jobs/export.h"
-#include "compute/jobs/marks.h"
-#include "compute/jobs/relink.h"
+#include "compute/jobs/export/export.h"
+#include "compute/jobs/footage/marks.h"
+#include "compute/jobs/setup/relink.h"
 #include "compute/project/project_file.h"
 #include "tests/support/scratch.h"
 

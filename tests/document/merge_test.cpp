@@ -8,7 +8,7 @@
 
 #include "app/document/analysis.h"
 #include "compute/demo/demo.h"
-#include "compute/jobs/rig.h"
+#include "compute/jobs/setup/rig.h"
 
 using namespace seamline;
 

@@ -4,11 +4,11 @@
 #include <QPushButton>
 #include <QWheelEvent>
 
-#include "app/document/parameters.h"
-#include "app/document/reframe_edits.h"
+#include "app/document/edits/parameters.h"
+#include "app/document/edits/reframe_edits.h"
 #include "compute/core/geometry.h"
-#include "compute/jobs/export.h"
-#include "compute/jobs/framing.h"
+#include "compute/jobs/export/export.h"
+#include "compute/jobs/export/framing.h"
 #include "render/view_camera.h"
 #include "tests/frame/shaky.h"
 #include "tests/ui/rig_suite.h"

@@ -4,8 +4,8 @@
 #include <random>
 
 #include "compute/core/geometry.h"
-#include "compute/jobs/crop_job.h"
-#include "compute/jobs/level_job.h"
+#include "compute/jobs/analyses/crop_job.h"
+#include "compute/jobs/analyses/level_job.h"
 #include "compute/project/project_file.h"
 #include "compute/stitch/stitcher.h"
 #include "tests/cli/workspace.h"

@@ -4,8 +4,8 @@
 
 #include "compute/calibrate/rotation.h"
 #include "compute/core/geometry.h"
-#include "compute/jobs/footage.h"
-#include "compute/jobs/stabilise_job.h"
+#include "compute/jobs/analyses/stabilise_job.h"
+#include "compute/jobs/footage/footage.h"
 #include "compute/media/gyro/gyro_reader.h"
 #include "compute/steady/path.h"
 #include "tests/calibrate/rigs.h"

@@ -1,4 +1,4 @@
-#include "compute/jobs/export.h"
+#include "compute/jobs/export/export.h"
 
 #include <atomic>
 #include <limits>

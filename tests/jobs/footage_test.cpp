@@ -1,4 +1,4 @@
-#include "compute/jobs/footage.h"
+#include "compute/jobs/footage/footage.h"
 
 #include <random>
 

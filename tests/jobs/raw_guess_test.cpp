@@ -5,7 +5,7 @@
 #include "compute/demo/demo.h"
 #include "compute/demo/film.h"
 #include "compute/jobs/raw_guess/mosaic_levels.h"
-#include "compute/media/source_info.h"
+#include "compute/media/read/source_info.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"
 

@@ -6,7 +6,7 @@
 
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
-#include "compute/jobs/new_project.h"
+#include "compute/jobs/setup/new_project.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"
 

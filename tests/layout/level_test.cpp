@@ -5,8 +5,8 @@
 #include <glm/trigonometric.hpp>
 
 #include "compute/core/geometry.h"
-#include "compute/jobs/level_job.h"
-#include "compute/jobs/new_project.h"
+#include "compute/jobs/analyses/level_job.h"
+#include "compute/jobs/setup/new_project.h"
 #include "compute/layout/stance.h"
 #include "tests/support/devices.h"
 #include "tests/support/scene.h"

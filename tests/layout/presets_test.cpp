@@ -2,7 +2,7 @@
 #include <QTest>
 
 #include "compute/core/error.h"
-#include "compute/jobs/preset_library.h"
+#include "compute/jobs/setup/preset_library.h"
 #include "compute/stitch/coverage.h"
 #include "tests/support/scene.h"
 #include "tests/support/scratch.h"

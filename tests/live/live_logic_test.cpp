@@ -9,7 +9,7 @@
 #include "compute/live/picture_line.h"
 #include "compute/live/sound_line.h"
 #include "compute/media/live/live_source.h"
-#include "compute/media/sound_reader.h"
+#include "compute/media/read/sound_reader.h"
 #include "compute/project/project_file.h"
 #include "tests/stitch/stitched.h"
 #include "tests/support/scratch.h"

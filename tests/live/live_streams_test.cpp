@@ -4,7 +4,7 @@
 
 #include "compute/core/secrets.h"
 #include "compute/media/live/live_source.h"
-#include "compute/media/sound_reader.h"
+#include "compute/media/read/sound_reader.h"
 #include "compute/project/project_file.h"
 #include "tests/live/bad_server.h"
 #include "tests/live/counted_clip.h"

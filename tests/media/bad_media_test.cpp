@@ -8,7 +8,7 @@
 #include <QScopeGuard>
 #include <random>
 
-#include "compute/media/sound_reader.h"
+#include "compute/media/read/sound_reader.h"
 #include "tests/media/media_folder.h"
 
 using namespace seamline;

@@ -1,4 +1,4 @@
-#include "compute/media/find_sources.h"
+#include "compute/media/read/find_sources.h"
 
 #include "tests/media/media_folder.h"
 

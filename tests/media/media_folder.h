@@ -1,7 +1,7 @@
 // Makes footage with FFmpeg, and asks it what a file holds.
 #pragma once
 
-#include "compute/media/source_reader.h"
+#include "compute/media/read/source_reader.h"
 #include "tests/support/devices.h"
 #include "tests/support/scratch.h"
 #include "tests/support/tools.h"

@@ -1,7 +1,7 @@
 // Sound keeps its place beside the pictures.
 #include <cmath>
 
-#include "compute/media/sound_reader.h"
+#include "compute/media/read/sound_reader.h"
 #include "tests/media/media_folder.h"
 
 using namespace seamline;

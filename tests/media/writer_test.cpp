@@ -1,5 +1,5 @@
 // What we write, as FFmpeg reads it.
-#include "compute/media/writer.h"
+#include "compute/media/write/writer.h"
 
 #include <sys/resource.h>
 #include <unistd.h>

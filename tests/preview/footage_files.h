@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "compute/media/writer.h"
+#include "compute/media/write/writer.h"
 #include "tests/support/scene.h"
 
 namespace seamline::test {

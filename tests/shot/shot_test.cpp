@@ -2,7 +2,7 @@
 
 #include "compute/demo/courtyard.h"
 #include "compute/demo/motion.h"
-#include "compute/jobs/masks_job.h"
+#include "compute/jobs/seams/masks_job.h"
 #include "compute/project/project_file.h"
 #include "tests/shot/takes.h"
 #include "tests/support/devices.h"

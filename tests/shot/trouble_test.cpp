@@ -1,7 +1,7 @@
 // The trouble scores, against things planted on seams at known times.
 #include <random>
 
-#include "compute/jobs/trouble_job.h"
+#include "compute/jobs/seams/trouble_job.h"
 #include "compute/masks/optimiser.h"
 #include "tests/shot/takes.h"
 #include "tests/support/devices.h"

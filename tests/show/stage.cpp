@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
-#include "compute/media/writer.h"
+#include "compute/media/write/writer.h"
 #include "tests/support/room.h"
 
 namespace seamline::test {

@@ -8,7 +8,7 @@
 #include <QStandardPaths>
 #include <QToolBar>
 
-#include "app/document/live_edits.h"
+#include "app/document/edits/live_edits.h"
 #include "app/document/paths.h"
 #include "app/preview/live_pace.h"
 #include "compute/core/descriptor.h"

@@ -1,7 +1,7 @@
 // The tools that paint masks, through the real window.
 #include <QRegularExpression>
 
-#include "compute/jobs/export.h"
+#include "compute/jobs/export/export.h"
 #include "tests/ui/masks_desk.h"
 #include "ui/viewport/tool.h"
 

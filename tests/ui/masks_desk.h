@@ -6,7 +6,7 @@
 #include <QPointingDevice>
 #include <glm/glm.hpp>
 
-#include "app/document/mask_edits.h"
+#include "app/document/edits/mask_edits.h"
 #include "tests/support/scene.h"
 #include "tests/ui/demo_suite.h"
 #include "ui/masks_panel/masks_panel.h"

@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QSettings>
 
-#include "app/document/point_edits.h"
+#include "app/document/edits/point_edits.h"
 #include "tests/ui/rig_suite.h"
 #include "ui/point_editor/point_pane.h"
 #include "ui/widgets/table.h"

@@ -2,7 +2,7 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "app/document/camera_edits.h"
+#include "app/document/edits/camera_edits.h"
 #include "tests/support/tools.h"
 #include "tests/ui/demo_suite.h"
 #include "ui/viewport/viewport.h"

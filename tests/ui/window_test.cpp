@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 
-#include "app/document/camera_edits.h"
+#include "app/document/edits/camera_edits.h"
 #include "tests/ui/demo_suite.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/value_slider.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
-#include "app/document/point_edits.h"
+#include "app/document/edits/point_edits.h"
 #include "compute/core/geometry.h"
 #include "ui/calibrate_panel/error_scale.h"
 #include "ui/viewport/ink.h"

@@ -3,8 +3,8 @@
 #include <QPainter>
 #include <glm/glm.hpp>
 
-#include "app/document/camera_edits.h"
 #include "app/document/document.h"
+#include "app/document/edits/camera_edits.h"
 #include "compute/core/geometry.h"
 #include "ui/viewport/ink.h"
 #include "ui/viewport/outline.h"

@@ -4,8 +4,8 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "app/document/camera_edits.h"
-#include "compute/jobs/rig.h"
+#include "app/document/edits/camera_edits.h"
+#include "compute/jobs/setup/rig.h"
 #include "ui/camera_panel/preset_button.h"
 #include "ui/widgets/theme.h"
 

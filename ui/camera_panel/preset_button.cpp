@@ -10,7 +10,7 @@
 
 #include "app/document/document.h"
 #include "compute/core/error.h"
-#include "compute/jobs/preset_library.h"
+#include "compute/jobs/setup/preset_library.h"
 #include "ui/widgets/question.h"
 #include "ui/widgets/theme.h"
 

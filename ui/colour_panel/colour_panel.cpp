@@ -6,7 +6,7 @@
 #include <QPushButton>
 
 #include "app/document/analysis.h"
-#include "app/document/camera_edits.h"
+#include "app/document/edits/camera_edits.h"
 #include "ui/colour_panel/gain_table.h"
 #include "ui/widgets/job_button.h"
 #include "ui/widgets/theme.h"

@@ -3,7 +3,7 @@
 #include <QCoreApplication>
 
 #include "app/document/job_runner.h"
-#include "compute/jobs/colour_job.h"
+#include "compute/jobs/analyses/colour_job.h"
 #include "ui/widgets/panel.h"
 
 namespace seamline {

@@ -3,7 +3,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
-#include "app/document/camera_edits.h"
+#include "app/document/edits/camera_edits.h"
 #include "ui/viewport/camera_colour.h"
 #include "ui/widgets/theme.h"
 

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/document/depth_edits.h"
+#include "app/document/edits/depth_edits.h"
 #include "app/document/paths.h"
 #include "ui/depth_panel/depth_text.h"
 #include "ui/depth_panel/depth_view.h"

@@ -6,9 +6,9 @@
 
 #include "app/document/export_queue.h"
 #include "app/document/paths.h"
-#include "compute/jobs/export_files.h"
-#include "compute/jobs/input_guard.h"
-#include "compute/media/writer.h"
+#include "compute/jobs/export/export_files.h"
+#include "compute/jobs/export/input_guard.h"
+#include "compute/media/write/writer.h"
 
 namespace seamline {
 namespace {

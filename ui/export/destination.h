@@ -3,7 +3,7 @@
 
 #include <QString>
 
-#include "compute/jobs/export.h"
+#include "compute/jobs/export/export.h"
 
 namespace seamline {
 

@@ -13,7 +13,7 @@
 #include "app/document/paths.h"
 #include "app/document/timecode.h"
 #include "compute/core/error.h"
-#include "compute/jobs/export_files.h"
+#include "compute/jobs/export/export_files.h"
 #include "ui/export/destination.h"
 #include "ui/export/export_types.h"
 #include "ui/output_panel/sound_section.h"

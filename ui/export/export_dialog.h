@@ -3,7 +3,7 @@
 #include <QDialog>
 
 #include "app/document/document.h"
-#include "compute/jobs/timeline.h"
+#include "compute/jobs/footage/timeline.h"
 #include "ui/export/preset_choices.h"
 
 class QComboBox;

@@ -4,7 +4,7 @@
 #include <QString>
 #include <span>
 
-#include "compute/media/writer.h"
+#include "compute/media/write/writer.h"
 
 namespace seamline {
 

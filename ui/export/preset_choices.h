@@ -4,7 +4,7 @@
 #include <QString>
 #include <optional>
 
-#include "compute/jobs/export_presets.h"
+#include "compute/jobs/export/export_presets.h"
 
 class QComboBox;
 

@@ -5,7 +5,7 @@
 #include "app/document/paths.h"
 #include "compute/core/atomic_file.h"
 #include "compute/core/error.h"
-#include "compute/jobs/input_guard.h"
+#include "compute/jobs/export/input_guard.h"
 #include "ui/viewport/ink.h"
 #include "ui/viewport/viewport.h"
 

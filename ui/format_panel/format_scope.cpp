@@ -1,7 +1,7 @@
 #include "ui/format_panel/format_scope.h"
 
 #include "compute/core/error.h"
-#include "compute/jobs/rig.h"
+#include "compute/jobs/setup/rig.h"
 
 namespace seamline {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <QString>
 
-#include "compute/jobs/footage.h"
+#include "compute/jobs/footage/footage.h"
 
 namespace seamline {
 

@@ -6,7 +6,7 @@
 #include <QPainter>
 
 #include "compute/jobs/raw_guess/raw_guess.h"
-#include "compute/media/source_reader.h"
+#include "compute/media/read/source_reader.h"
 #include "ui/format_panel/display_image.h"
 #include "ui/format_panel/format_text.h"
 #include "ui/widgets/theme.h"

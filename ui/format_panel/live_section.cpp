@@ -3,8 +3,8 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include "app/document/edits/live_edits.h"
 #include "app/document/job_runner.h"
-#include "app/document/live_edits.h"
 #include "app/document/live_session.h"
 #include "app/document/paths.h"
 #include "app/document/timecode.h"

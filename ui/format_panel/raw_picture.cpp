@@ -5,7 +5,7 @@
 
 #include "app/document/job_runner.h"
 #include "compute/core/limits.h"
-#include "compute/media/raw_glimpse.h"
+#include "compute/media/read/raw_glimpse.h"
 #include "ui/format_panel/display_image.h"
 #include "ui/widgets/theme.h"
 

@@ -5,7 +5,7 @@
 #include "app/document/analysis.h"
 #include "app/preview/preview.h"
 #include "compute/core/geometry.h"
-#include "compute/jobs/crop_job.h"
+#include "compute/jobs/analyses/crop_job.h"
 #include "ui/frame_panel/frame_panel.h"
 #include "ui/output_panel/output_monitor.h"
 #include "ui/widgets/job_button.h"

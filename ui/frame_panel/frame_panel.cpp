@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "app/document/parameters.h"
+#include "app/document/edits/parameters.h"
 #include "compute/core/geometry.h"
 #include "ui/viewport/ink.h"
 #include "ui/viewport/outline.h"

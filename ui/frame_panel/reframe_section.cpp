@@ -2,8 +2,8 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "app/document/reframe_edits.h"
-#include "compute/jobs/framing.h"
+#include "app/document/edits/reframe_edits.h"
+#include "compute/jobs/export/framing.h"
 #include "ui/frame_panel/frame_panel.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/theme.h"

@@ -5,7 +5,7 @@
 
 #include "app/document/analysis.h"
 #include "app/preview/preview.h"
-#include "compute/jobs/stabilise_job.h"
+#include "compute/jobs/analyses/stabilise_job.h"
 #include "compute/steady/path.h"
 #include "ui/frame_panel/frame_panel.h"
 #include "ui/widgets/job_button.h"

@@ -13,7 +13,7 @@
 #include "app/document/paths.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
-#include "compute/jobs/rig.h"
+#include "compute/jobs/setup/rig.h"
 #include "ui/inputs/input_delegate.h"
 #include "ui/live_panel/live_text.h"
 #include "ui/widgets/commands.h"

@@ -3,8 +3,8 @@
 #include <QMenu>
 #include <QPushButton>
 
+#include "app/document/edits/live_edits.h"
 #include "app/document/footage_files.h"
-#include "app/document/live_edits.h"
 #include "app/document/live_session.h"
 #include "ui/live_panel/dialogs.h"
 #include "ui/live_panel/live_text.h"

@@ -6,7 +6,7 @@
 #include "app/document/calibrator.h"
 #include "app/document/live_session.h"
 #include "app/document/paths.h"
-#include "compute/jobs/timeline.h"
+#include "compute/jobs/footage/timeline.h"
 #include "ui/live_panel/live_commands.h"
 #include "ui/live_panel/live_text.h"
 #include "ui/widgets/theme.h"

@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 
-#include "app/document/mask_edits.h"
+#include "app/document/edits/mask_edits.h"
 #include "ui/viewport/tool.h"
 
 namespace seamline {

@@ -5,11 +5,11 @@
 #include <QPushButton>
 
 #include "app/document/analysis.h"
-#include "app/document/mask_edits.h"
+#include "app/document/edits/mask_edits.h"
 #include "app/document/merge.h"
 #include "app/preview/preview.h"
 #include "compute/core/limits.h"
-#include "compute/jobs/masks_job.h"
+#include "compute/jobs/seams/masks_job.h"
 #include "ui/masks_panel/sections.h"
 #include "ui/viewport/camera_colour.h"
 #include "ui/widgets/commands.h"

@@ -2,7 +2,7 @@
 #include <QGridLayout>
 #include <set>
 
-#include "app/document/mask_edits.h"
+#include "app/document/edits/mask_edits.h"
 #include "compute/core/geometry.h"
 #include "kernels/masks/grid.h"
 #include "ui/masks_panel/masks_panel.h"

@@ -6,7 +6,7 @@
 #include <QToolButton>
 #include <glm/trigonometric.hpp>
 
-#include "app/document/parameters.h"
+#include "app/document/edits/parameters.h"
 #include "app/document/paths.h"
 #include "compute/core/geometry.h"
 #include "ui/overlay_panel/overlay_files.h"

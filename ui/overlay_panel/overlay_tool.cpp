@@ -5,9 +5,9 @@
 #include <glm/glm.hpp>
 #include <glm/gtx/quaternion.hpp>
 
-#include "app/document/camera_edits.h"
 #include "app/document/document.h"
-#include "app/document/parameters.h"
+#include "app/document/edits/camera_edits.h"
+#include "app/document/edits/parameters.h"
 #include "compute/core/geometry.h"
 #include "ui/overlay_panel/overlay_files.h"
 #include "ui/viewport/ink.h"

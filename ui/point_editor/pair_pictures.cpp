@@ -3,7 +3,7 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
-#include "app/document/point_edits.h"
+#include "app/document/edits/point_edits.h"
 #include "compute/core/geometry.h"
 #include "ui/format_panel/display_image.h"
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "app/document/analysis.h"
+#include "app/document/edits/point_edits.h"
 #include "app/document/job_runner.h"
-#include "app/document/point_edits.h"
 #include "app/preview/preview.h"
-#include "compute/jobs/calibrate_job.h"
+#include "compute/jobs/analyses/calibrate_job.h"
 #include "ui/point_editor/point_editor.h"
 #include "ui/point_editor/point_pane.h"
 #include "ui/widgets/table.h"

@@ -8,9 +8,9 @@
 #include <QVBoxLayout>
 
 #include "app/document/calibrator.h"
+#include "app/document/edits/point_edits.h"
 #include "app/document/merge.h"
 #include "app/document/paths.h"
-#include "app/document/point_edits.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
 #include "ui/calibrate_panel/error_scale.h"

@@ -5,7 +5,7 @@
 
 #include "app/document/document.h"
 #include "app/document/job_runner.h"
-#include "compute/jobs/sync_job.h"
+#include "compute/jobs/analyses/sync_job.h"
 
 class QDoubleSpinBox;
 class QLabel;

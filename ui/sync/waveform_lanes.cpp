@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <cmath>
 
-#include "compute/jobs/timeline.h"
+#include "compute/jobs/footage/timeline.h"
 #include "ui/viewport/camera_colour.h"
 #include "ui/widgets/theme.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "app/document/document.h"
-#include "compute/jobs/waveform.h"
+#include "compute/jobs/footage/waveform.h"
 
 namespace seamline {
 

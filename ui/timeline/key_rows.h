@@ -3,7 +3,7 @@
 #include <QPixmap>
 #include <vector>
 
-#include "app/document/key_edits.h"
+#include "app/document/edits/key_edits.h"
 
 namespace seamline {
 

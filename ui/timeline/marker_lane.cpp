@@ -10,7 +10,7 @@
 #include "app/document/document.h"
 #include "app/document/timecode.h"
 #include "app/preview/preview.h"
-#include "compute/jobs/marks.h"
+#include "compute/jobs/footage/marks.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "app/preview/preview.h"
-#include "compute/jobs/sound.h"
+#include "compute/jobs/footage/sound.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {

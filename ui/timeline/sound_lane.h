@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "app/document/job_runner.h"
-#include "compute/jobs/waveform.h"
+#include "compute/jobs/footage/waveform.h"
 #include "ui/timeline/lane.h"
 
 namespace seamline {

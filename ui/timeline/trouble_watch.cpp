@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/preview/preview.h"
-#include "compute/jobs/trouble_job.h"
+#include "compute/jobs/seams/trouble_job.h"
 
 namespace seamline {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "app/document/camera_edits.h"
+#include "app/document/edits/camera_edits.h"
 #include "compute/core/geometry.h"
 
 namespace seamline {

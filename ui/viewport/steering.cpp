@@ -4,7 +4,7 @@
 #include <glm/glm.hpp>
 #include <utility>
 
-#include "app/document/reframe_edits.h"
+#include "app/document/edits/reframe_edits.h"
 #include "app/preview/preview.h"
 #include "render/view_camera.h"
 #include "ui/viewport/viewport.h"

@@ -3,7 +3,7 @@
 #include <QWidget>
 #include <functional>
 
-#include "app/document/parameters.h"
+#include "app/document/edits/parameters.h"
 
 class QToolButton;
 

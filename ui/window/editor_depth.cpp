@@ -2,7 +2,7 @@
 #include <QAction>
 #include <QStackedWidget>
 
-#include "app/document/depth_edits.h"
+#include "app/document/edits/depth_edits.h"
 #include "ui/depth_panel/depth_panel.h"
 #include "ui/depth_panel/depth_view.h"
 #include "ui/viewport/viewport.h"

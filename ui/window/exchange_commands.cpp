@@ -6,8 +6,8 @@
 
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
-#include "compute/jobs/footage_search.h"
-#include "compute/jobs/hugin_export.h"
+#include "compute/jobs/export/hugin_export.h"
+#include "compute/jobs/setup/footage_search.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/file_dialog.h"
 #include "ui/widgets/question.h"

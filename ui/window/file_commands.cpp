@@ -4,10 +4,10 @@
 #include <QSettings>
 #include <QStandardPaths>
 
-#include "app/document/depth_edits.h"
+#include "app/document/edits/depth_edits.h"
 #include "app/document/footage_files.h"
 #include "app/document/paths.h"
-#include "compute/jobs/relink.h"
+#include "compute/jobs/setup/relink.h"
 #include "compute/jobs/takes/cards.h"
 #include "compute/jobs/takes/shoot.h"
 #include "compute/project/project_file.h"

@@ -14,7 +14,7 @@
 #include <QStandardPaths>
 #include <QVBoxLayout>
 
-#include "compute/jobs/relink.h"
+#include "compute/jobs/setup/relink.h"
 #include "ui/export/export_commands.h"
 #include "ui/live_panel/live_commands.h"
 #include "ui/masks_panel/seams_wait.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/document/mask_edits.h"
+#include "app/document/edits/mask_edits.h"
 
 namespace seamline::tint {
 

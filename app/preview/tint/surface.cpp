@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/glm.hpp>
 
-#include "app/document/mask_edits.h"
+#include "app/document/edits/mask_edits.h"
 #include "app/preview/tint/pixels.h"
 #include "compute/core/geometry.h"
 

@@ -4,8 +4,8 @@
 
 #include "compute/device/convert.h"
 #include "compute/jobs/depth/depth_meter.h"
-#include "compute/jobs/export_run.h"
-#include "compute/media/depth_writers.h"
+#include "compute/jobs/export/export_run.h"
+#include "compute/media/write/depth_writers.h"
 #include "compute/stereo/depth_painter.h"
 #include "compute/stitch/parallax.h"
 

@@ -1,7 +1,7 @@
 // Writes a project's depth to a file. docs/depth.md gives each output's unit and invalid value.
 #pragma once
 
-#include "compute/jobs/export.h"
+#include "compute/jobs/export/export.h"
 #include "compute/stereo/depth_map.h"
 
 namespace seamline {

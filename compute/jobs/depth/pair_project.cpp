@@ -5,9 +5,9 @@
 #include "compute/core/camera_list.h"
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
-#include "compute/jobs/presets.h"
-#include "compute/jobs/rig.h"
-#include "compute/media/source_info.h"
+#include "compute/jobs/setup/presets.h"
+#include "compute/jobs/setup/rig.h"
+#include "compute/media/read/source_info.h"
 #include "compute/project/pair_calibration.h"
 #include "compute/stereo/rectification.h"
 

@@ -1,7 +1,7 @@
 // Projects for stereo pairs. These read files, so keep them off the window's thread.
 #pragma once
 
-#include "compute/jobs/new_project.h"
+#include "compute/jobs/setup/new_project.h"
 
 namespace seamline {
 

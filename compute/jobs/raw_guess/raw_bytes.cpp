@@ -6,7 +6,7 @@
 #include <fstream>
 #include <random>
 
-#include "compute/media/source_info.h"
+#include "compute/media/read/source_info.h"
 
 namespace seamline {
 namespace {

@@ -12,7 +12,7 @@
 #include "compute/core/limits.h"
 #include "compute/jobs/raw_guess/mosaic_levels.h"
 #include "compute/jobs/raw_guess/raw_bytes.h"
-#include "compute/media/source_info.h"
+#include "compute/media/read/source_info.h"
 
 namespace seamline {
 namespace {

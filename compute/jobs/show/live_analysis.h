@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "compute/jobs/automatic.h"
+#include "compute/jobs/setup/automatic.h"
 #include "compute/live/live_take.h"
 
 namespace seamline {

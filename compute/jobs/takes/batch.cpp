@@ -6,9 +6,9 @@
 #include <numeric>
 
 #include "compute/core/geometry.h"
-#include "compute/jobs/input_guard.h"
-#include "compute/jobs/new_project.h"
-#include "compute/jobs/template.h"
+#include "compute/jobs/export/input_guard.h"
+#include "compute/jobs/setup/new_project.h"
+#include "compute/jobs/setup/template.h"
 #include "compute/project/project_file.h"
 
 namespace seamline {

@@ -7,7 +7,7 @@
 
 #include "compute/core/atomic_file.h"
 #include "compute/core/project.h"
-#include "compute/jobs/automatic.h"
+#include "compute/jobs/setup/automatic.h"
 #include "compute/jobs/takes/shoot.h"
 
 namespace seamline {

@@ -7,11 +7,11 @@
 #include <cmath>
 #include <set>
 
-#include "compute/jobs/sync_clips.h"
+#include "compute/jobs/analyses/sync_clips.h"
 #include "compute/jobs/takes/cards.h"
 #include "compute/jobs/takes/grouping.h"
-#include "compute/media/find_sources.h"
-#include "compute/media/recording_time.h"
+#include "compute/media/read/find_sources.h"
+#include "compute/media/tags/recording_time.h"
 
 namespace seamline {
 namespace {

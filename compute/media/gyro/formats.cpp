@@ -7,8 +7,8 @@
 #include <map>
 #include <string>
 
-#include "compute/media/boxes.h"
-#include "compute/media/insta_trailer.h"
+#include "compute/media/tags/boxes.h"
+#include "compute/media/tags/insta_trailer.h"
 
 namespace seamline::media {
 namespace {

@@ -3,7 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include "compute/media/gyro/formats.h"
-#include "compute/media/input_file.h"
+#include "compute/media/read/input_file.h"
 
 namespace seamline {
 namespace {

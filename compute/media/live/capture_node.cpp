@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "compute/media/input_file.h"
+#include "compute/media/read/input_file.h"
 
 namespace seamline {
 namespace media {

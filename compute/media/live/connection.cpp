@@ -3,9 +3,9 @@
 #include <condition_variable>
 
 #include "compute/media/frame_format.h"
-#include "compute/media/input_file.h"
 #include "compute/media/live/connections.h"
 #include "compute/media/live/live_source.h"
+#include "compute/media/read/input_file.h"
 
 namespace seamline {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "compute/media/source_info.h"
+#include "compute/media/read/source_info.h"
 
 struct AVPacket;
 struct AVCodecParameters;

@@ -7,7 +7,7 @@
 #include "compute/media/live/connections.h"
 #include "compute/media/live/parcel_decoder.h"
 #include "compute/media/live/stream_plan.h"
-#include "compute/media/pictures.h"
+#include "compute/media/read/pictures.h"
 
 namespace seamline {
 

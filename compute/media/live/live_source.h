@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "compute/device/image.h"
-#include "compute/media/source_info.h"
+#include "compute/media/read/source_info.h"
 
 namespace seamline {
 

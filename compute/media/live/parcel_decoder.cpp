@@ -1,10 +1,10 @@
 #include "compute/media/live/parcel_decoder.h"
 
-#include "compute/media/decoder.h"
-#include "compute/media/delivery.h"
 #include "compute/media/frame_format.h"
 #include "compute/media/live/connections.h"
 #include "compute/media/live/live_source.h"
+#include "compute/media/read/decoder.h"
+#include "compute/media/read/delivery.h"
 
 namespace seamline {
 

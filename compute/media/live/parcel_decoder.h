@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/media/live/connection.h"
-#include "compute/media/source_reader.h"
+#include "compute/media/read/source_reader.h"
 
 namespace seamline {
 

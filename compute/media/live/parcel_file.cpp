@@ -9,7 +9,7 @@
 #include "compute/core/atomic_file.h"
 #include "compute/core/descriptor.h"
 #include "compute/media/live/connections.h"
-#include "compute/media/output_format.h"
+#include "compute/media/write/output_format.h"
 
 namespace seamline {
 namespace {

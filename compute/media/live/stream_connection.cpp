@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "compute/core/secrets.h"
-#include "compute/media/input_file.h"
 #include "compute/media/live/connections.h"
 #include "compute/media/live/stream_plan.h"
 #include "compute/media/live/track_changes.h"
+#include "compute/media/read/input_file.h"
 
 namespace seamline::media {
 namespace {

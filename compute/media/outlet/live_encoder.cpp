@@ -9,7 +9,7 @@
 #include "compute/media/frame_format.h"
 #include "compute/media/outlet/muxer.h"
 #include "compute/media/outlet/recent.h"
-#include "compute/media/sound_encoder.h"
+#include "compute/media/write/sound_encoder.h"
 
 namespace seamline {
 namespace {

@@ -13,10 +13,10 @@ extern "C" {
 #include <fstream>
 
 #include "compute/core/secrets.h"
-#include "compute/media/encoder.h"
 #include "compute/media/live/stream_plan.h"
 #include "compute/media/numbered_files.h"
-#include "compute/media/sphere_tags.h"
+#include "compute/media/tags/sphere_tags.h"
+#include "compute/media/write/encoder.h"
 
 namespace seamline::media {
 namespace {

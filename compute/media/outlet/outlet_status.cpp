@@ -4,7 +4,7 @@
 
 #include "compute/core/address.h"
 #include "compute/media/numbered_files.h"
-#include "compute/media/output_format.h"
+#include "compute/media/write/output_format.h"
 
 namespace seamline {
 
