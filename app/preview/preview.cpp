@@ -38,8 +38,12 @@ struct Preview::State {
     };
   }
 
+  void order_picture() {
+    if (worker.submit(orders)) settled = false;
+  }
+
   void submit() {
-    worker.submit(orders);
+    order_picture();
     if (self.is_live()) return sound.monitor(listening ? rig : nullptr, orders.project->live.buffer_seconds);
     sound.follow(muted ? nullptr : orders.project, orders.transport);
   }
@@ -104,6 +108,7 @@ struct Preview::State {
     const bool overtaken = from.transport.speed != 0 && !self.playing();
     if (from.opening == orders.opening && !overtaken) {
       shown_frames = picture.frames;
+      settled = picture.settled && from == orders;
       emit self.picture_ready(picture);
       if (picture.ticket != 0 || picture.faces) set_performance(frames_per_second, picture.ticket != 0);
       if (self.playing() && from.transport == orders.transport) follow_play(picture);
@@ -175,6 +180,7 @@ struct Preview::State {
   std::shared_ptr<Device> device;
   Orders orders;
   bool timeline_known = false;
+  bool settled = false;
   bool live = false;  ///< As last announced.
   std::int64_t frame = 0;
   bool muted = false;
@@ -338,13 +344,17 @@ double Preview::frames_per_second() const {
   return state_->frames_per_second;
 }
 
+bool Preview::is_settled() const {
+  return state_->settled;
+}
+
 bool Preview::uses_interop() const {
   return state_->interop;
 }
 
 void Preview::set_inspection(const Inspection& inspection) {
   state_->orders.inspection = inspection;
-  state_->worker.submit(state_->orders);
+  state_->order_picture();
 }
 
 const std::vector<Image>& Preview::shown_frames() const {
@@ -353,13 +363,13 @@ const std::vector<Image>& Preview::shown_frames() const {
 
 void Preview::set_request(const ViewRequest& request) {
   state_->orders.request = request;
-  state_->worker.submit(state_->orders);
+  state_->order_picture();
 }
 
 void Preview::set_canvas(std::shared_ptr<CubeCanvas> canvas) {
   state_->orders.canvas = std::move(canvas);
   ++state_->orders.redraws;
-  state_->worker.submit(state_->orders);
+  state_->order_picture();
 }
 
 }  // namespace seamline

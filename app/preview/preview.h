@@ -90,6 +90,8 @@ class Preview : public QObject {
   [[nodiscard]] const QString& problem() const;
   /// Pictures delivered over the last second of playing or of being live; 0 when paused.
   [[nodiscard]] double frames_per_second() const;
+  /// True if the last picture is the best that the project, time and view now asked for will get.
+  [[nodiscard]] bool is_settled() const;
   /// True if CUDA writes the cubemap in place, and false if pictures are uploaded.
   [[nodiscard]] bool uses_interop() const;
 

@@ -37,15 +37,16 @@ PreviewWorker::PreviewWorker(const std::shared_ptr<Device>& device, Reports repo
       maker_(device),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void PreviewWorker::submit(const Orders& orders) {
+bool PreviewWorker::submit(const Orders& orders) {
   const std::scoped_lock lock(mutex_);
-  if (orders == orders_) return;
+  if (orders == orders_) return false;
   // Any other pass is finished, or a drag that outruns the pictures would show none.
   const bool play_ends = orders_.transport.speed != 0 && orders.transport != orders_.transport;
   if (play_ends || !same_files(orders.project, orders_.project)) pass_.request_stop();
   orders_ = orders;
   fresh_ = orders.project != nullptr;
   changed_.notify_all();
+  return true;
 }
 
 void PreviewWorker::picture_taken() {

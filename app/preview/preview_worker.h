@@ -48,8 +48,8 @@ class PreviewWorker {
 
   PreviewWorker(const std::shared_ptr<Device>& device, Reports reports);
 
-  /// Replaces any orders that have not been started.
-  void submit(const Orders& orders);
+  /// Replaces any orders that have not been started. False if they are the same as the last.
+  bool submit(const Orders& orders);
   void picture_taken();
   /// For the orders that follow. It is not among them, so that no late report keeps the cameras open.
   void set_rig(std::shared_ptr<const LiveRig> rig);

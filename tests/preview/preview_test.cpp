@@ -39,7 +39,7 @@ struct Watched : Preview {
   Watched(std::shared_ptr<Device> on, std::shared_ptr<const Project> shown) : Preview(std::move(on)) {
     connect(this, &Preview::picture_ready, [this](const Picture& picture) {
       if (picture.faces) pictures.push_back(picture);
-      settled = picture.settled && picture.project == project() && picture.time == time();
+      settled = is_settled();
     });
     set_request({.pixels_per_radian = 32});
     set_project(std::move(shown));
@@ -111,6 +111,20 @@ class PreviewTest : public QObject {
     QVERIFY(!transport.ends_by(1.9) && transport.ends_by(2));
     transport.start_frame = 10;
     QCOMPARE(transport.frame_after(0), 19);
+  }
+
+  void a_late_picture_of_the_view_before_does_not_settle_the_next() {
+    Watched preview(Device::open(DeviceChoice::cpu), std::make_shared<Project>(clip_));
+    QVERIFY(preview.settles());
+    preview.pictures.clear();
+    preview.set_request({.pixels_per_radian = 8});
+    QVERIFY(!preview.is_settled());
+    QVERIFY(QTest::qWaitFor([&] { return !preview.pictures.empty(); }, kPatience));
+    // Meanwhile the refined picture is made, and waits in the event queue.
+    QTest::qSleep(500);
+    preview.set_request({.pixels_per_radian = 32});
+    QVERIFY(preview.settles());
+    QCOMPARE(preview.pictures.back().request.pixels_per_radian, 32.0);
   }
 
   void faces_follow_the_view_and_the_footage() {

@@ -49,10 +49,8 @@ class MasksDesk : public Studio {
       auto* header = findChild<QWidget*>("Masks panel")->findChild<QWidget*>(title);
       click(header);
     }
-    connect(&preview(), &Preview::picture_ready, this, [this](const seamline::Picture& shown) {
-      shown_ = shown.inspection;
-      settled_ = shown.settled;
-    });
+    connect(&preview(), &Preview::picture_ready, this,
+            [this](const seamline::Picture& shown) { shown_ = shown.inspection; });
     if (!open({file})) qFatal("the project did not open");
     editor()->show_panel("Masks");
     press({"2"});
@@ -73,7 +71,7 @@ class MasksDesk : public Studio {
   /// Once the optimiser and the picture have caught up.
   [[nodiscard]] QImage still() {
     const bool caught_up = wait_for([this] {
-      return !panel().seams().busy() && panel().jobs().running().isEmpty() && settled_ &&
+      return !panel().seams().busy() && panel().jobs().running().isEmpty() && preview().is_settled() &&
              shown_ == panel().inspection();
     });
     return caught_up ? picture() : QImage();
@@ -133,7 +131,6 @@ class MasksDesk : public Studio {
 
  private:
   Inspection shown_;
-  bool settled_ = false;
 };
 
 }  // namespace seamline::test

@@ -130,13 +130,6 @@ Studio::Studio(DeviceChoice device) : MainWindow(device) {
   show();
   if (!QTest::qWaitForWindowExposed(this) || !wait_for([this] { return editor() != nullptr; }))
     qFatal("the window did not open");
-  const auto outdate = [this] { current_ = false; };
-  connect(&document(), &Document::changed, this, outdate);
-  connect(&preview(), &Preview::frame_changed, this, outdate);
-  connect(&editor()->viewport(), &Viewport::mode_changed, this, outdate);
-  connect(&preview(), &Preview::picture_ready, this, [this](const Picture& shown) {
-    current_ = shown.settled && shown.project == document().snapshot() && shown.time == preview().time();
-  });
 }
 
 Preview& Studio::preview() const {
@@ -173,7 +166,12 @@ bool Studio::open(const std::vector<std::filesystem::path>& files) {
 }
 
 QImage Studio::picture() {
-  return wait_for([this] { return current_; }) ? editor()->viewport().grabFramebuffer() : QImage();
+  const auto is_current = [this] {
+    // A notice that has just come or gone is about to resize the view.
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    return preview().is_settled() && preview().project() == document().snapshot();
+  };
+  return wait_for(is_current) ? editor()->viewport().grabFramebuffer() : QImage();
 }
 
 QStringList Studio::notices() const {

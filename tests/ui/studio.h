@@ -61,9 +61,6 @@ class Studio : public MainWindow {
   [[nodiscard]] QImage picture();
   /// The text of the notices on show, a line each.
   [[nodiscard]] QStringList notices() const;
-
- private:
-  bool current_ = false;
 };
 
 }  // namespace seamline::test

@@ -28,7 +28,7 @@ constexpr int kPatience = 30'000;
 struct Desk {
   Desk(std::shared_ptr<Device> device, std::shared_ptr<const Project> project) : preview(std::move(device)) {
     QObject::connect(&viewport, &Viewport::picture_drawn, [this](const Project* drawn, bool is_settled) {
-      settled = is_settled && drawn == preview.project().get();
+      settled = is_settled && preview.is_settled() && drawn == preview.project().get();
     });
     QObject::connect(&viewport, &Viewport::edit_requested, [this](const QString&, const auto& change) {
       preview.set_project(test::edited(*preview.project(), change));
