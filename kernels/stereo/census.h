@@ -30,12 +30,13 @@ struct SumCensus : ScanKernel {
     using Wide = typename Team::Wide;
     constexpr int kRows = rows_for(Team::kOnGpu);
     // The CPU takes a row's columns several at a time, while that row of the rack is in its cache.
-    constexpr int kColumns = Team::kOnGpu ? 1 : kShifts > 0 ? 32 : 4;
+    constexpr int kColumns = Team::kOnGpu ? 1 : kShifts > 0 ? 128 * kShiftStep / kShifts : 4;
     const int count = vectors<Wide>();
     const int first = stretch * columns_for(Team::kOnGpu);
     const int end = within(search.width, 0, first + columns_for(Team::kOnGpu));
     const int top = band * kRows;
 
+    Contest<Team> contest;
     Row<Wide> rows[kRows];
     SEAMLINE_UNROLL
     for (Row<Wide>& row : rows) row.start(count);
@@ -48,10 +49,12 @@ struct SumCensus : ScanKernel {
         if (!Team::kOnGpu && y >= search.height) break;
         for (int x = left_x; x < left_x + width; ++x) {
           descend(columns[x - left_x], r, x + 2, y + 2);
-          if (r >= kSide - 1) decide<Team>(rows[r - (kSide - 1)], columns[x - left_x].sums, x, y, x >= first);
+          if (r >= kSide - 1)
+            decide<Team>(contest, rows[r - (kSide - 1)], columns[x - left_x].sums, x, y, x >= first);
         }
       }
     }
+    contest.close(count);
     SEAMLINE_UNROLL
     for (int r = 0; r < kRows; ++r) {
       each(count, [&](int j) SEAMLINE_LAMBDA { claim<Team, false>(rows[r], j, end - 1, top + r); });
@@ -63,6 +66,10 @@ struct SumCensus : ScanKernel {
   static constexpr int kUnclaimed = 32767;
   template <class Lanes>
   static constexpr int kMostVectors = (kShifts > 0 ? kShifts : kMostShifts) / Lanes::kLanes;
+
+  template <class Team>
+  using Contest =
+      typename Team::template Contest<typename Team::Wide, kMostVectors<typename Team::Wide>, false>;
 
   template <class Wide>
   struct Row {
@@ -122,7 +129,8 @@ struct SumCensus : ScanKernel {
   }
 
   template <class Team, class Wide>
-  SEAMLINE_INLINE void decide(Row<Wide>& row, const Wide* column, int x, int y, bool wanted) const {
+  SEAMLINE_INLINE void decide(Contest<Team>& contest, Row<Wide>& row, const Wide* column, int x, int y,
+                              bool wanted) const {
     const int count = vectors<Wide>();
     Wide* leaving = row.columns[Team::kOnGpu ? 0 : (x + kSide) % kSide];
     Wide costs[kMostVectors<Wide>];
@@ -151,8 +159,7 @@ struct SumCensus : ScanKernel {
       best = next_best;
       shift = next_shift;
     });
-    const std::uint64_t winner = Wide::template winner<false>(costs, count).packed();
-    if (wanted && y < search.height) Team::lead(winners(x, y), winner);
+    contest.enter(costs, count, wanted && y < search.height, winners, x, y);
   }
 
   /// Hands in the right pixels that vector j holds after left pixel x: all, or that of the last lane.

@@ -82,19 +82,22 @@ class Path {
   /// From pixel (x, y) on.
   template <Pass kPass>
   SEAMLINE_INLINE void walk(const Paths& paths, int x, int y, int steps) {
+    Contest contest;
     constexpr int kAhead = kShifts > 0 && Team::kOnGpu ? Team::kStepsAhead * kShiftStep / kShifts : 1;
     SEAMLINE_NO_UNROLL
     for (; steps >= kAhead; steps -= kAhead, x += kAhead * kX, y += kAhead * kY)
-      stride<kPass, kAhead>(paths, x, y, steps);
+      stride<kPass, kAhead>(paths, x, y, steps, &contest);
     if constexpr (kAhead > 1) {
       SEAMLINE_NO_UNROLL
-      for (; steps > 0; --steps, x += kX, y += kY) stride<kPass, 1>(paths, x, y, 0);
+      for (; steps > 0; --steps, x += kX, y += kY) stride<kPass, 1>(paths, x, y, 0, &contest);
     }
+    if constexpr (kPass == Pass::home) contest.close(count(paths));
   }
 
  private:
   using Narrow = typename Team::Narrow;
   static constexpr int kMostVectors = (kShifts > 0 ? kShifts : kMostShifts) / Narrow::kLanes;
+  using Contest = typename Team::template Contest<Narrow, kMostVectors, true>;
   /// Shifts that only fill the vectors cost so much that no path steps from them.
   static constexpr int kBarred = 128;
 
@@ -118,7 +121,7 @@ class Path {
   /// Reads for all its steps before it works any, and at fixed distances from the first, since finding
   /// addresses would otherwise be most of a GPU's work.
   template <Pass kPass, int kSteps>
-  SEAMLINE_INLINE void stride(const Paths& paths, int x, int y, int steps_left) {
+  SEAMLINE_INLINE void stride(const Paths& paths, int x, int y, int steps_left, Contest* contest = nullptr) {
     const int bytes = count(paths) * Narrow::kLanes;
     const int sums_step = (kX + kY * paths.search.width) * bytes;
     std::uint8_t* sums = paths.volume + offset_of(paths, x, y);
@@ -151,7 +154,7 @@ class Path {
       if constexpr (kPass == Pass::out || kPass == Pass::turn) join_columns<kPass>(paths, inputs[i]);
       advance<kPass>(paths, inputs[i]);
       if constexpr (kPass == Pass::home) {
-        Team::lead(paths.winners.from(x, y)(i * kX, i * kY), winner(paths, inputs[i]).packed());
+        enter(*contest, paths, inputs[i], paths.winners.from(x, y), i * kX, i * kY);
       } else {
         Team::template store<kPass == Pass::column>(inputs[i].sums, count(paths),
                                                     sums + std::ptrdiff_t{i} * sums_step);
@@ -191,14 +194,14 @@ class Path {
     least_ = Narrow::least(least);
   }
 
-  [[nodiscard]] SEAMLINE_INLINE Winner winner(const Paths& paths, const Input& input) const {
+  SEAMLINE_INLINE void enter(Contest& contest, const Paths& paths, const Input& input,
+                             const Grid2<std::uint64_t>& winners, int x, int y) const {
     Narrow totals[kMostVectors];
     each(paths, [&](int j) SEAMLINE_LAMBDA {
       totals[j] = greater(capped_sum(input.sums[j], input.costs[j], Narrow(kMostSum)),
                           capped_sum(bars_[j], bars_[j], 255));
     });
-    const Winner found = Narrow::template winner<true>(totals, count(paths));
-    return {.shift = found.shift, .least = found.least, .runner_up = found.runner_up};
+    contest.enter(totals, count(paths), true, winners, x, y);
   }
 
   Narrow costs_[kMostVectors];

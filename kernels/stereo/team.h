@@ -12,7 +12,9 @@
 //   from_above(v, fill)
 //   shifts(count, j)            Wide only: each lane's shift.
 //   outside(count, j, first, end)   The greatest value where the shift is outside that range, and else 0.
-//   winner<kBytes>(vectors, count)   See Winner. kBytes promises values below 256.
+//
+// A Team::Contest<Lanes, kMostVectors, kBytes> is given pixels' costs by enter(), and has stored each one's
+// packed Winner by the end of close(). kBytes promises costs below 256, and forgoes `before` and `after`.
 //
 // The team itself deals right descriptors into a Rack, and finds a left one's distances from them.
 #pragma once

@@ -6,7 +6,7 @@
 
 #include "compute/device/backend.h"
 #include "compute/device/cuda/check.h"
-#include "kernels/stereo/team.h"
+#include "kernels/stereo/describe.h"
 
 namespace seamline::cuda {
 
@@ -112,6 +112,19 @@ struct Team {
   using Narrow = Costs;
   using Wide = Costs;
 
+  template <class Lanes, int kMostVectors, bool kBytes>
+  struct Contest {
+    __device__ __forceinline__ void enter(const Lanes* costs, int count, bool wanted,
+                                          const kernels::Grid2<std::uint64_t>& winners, int x, int y) const {
+      kernels::Winner winner = Lanes::template winner<kBytes>(costs, count);
+      if (kBytes) winner.before = winner.after = 0;
+      const std::uint64_t packed = winner.packed();
+      // All the threads store it, which costs no more than one.
+      if (wanted) winners(x, y) = packed;
+    }
+    __device__ __forceinline__ void close(int /*count*/) const {}
+  };
+
   static constexpr bool kOnGpu = true;
   static constexpr int kStepsAhead = 8;
 
@@ -181,10 +194,6 @@ struct Team {
   }
   static __device__ __forceinline__ void meet() {
     __syncthreads();
-  }
-  /// All the threads store it, which costs no more than one and needs no branch.
-  static __device__ __forceinline__ void lead(std::uint64_t& stored, std::uint64_t value) {
-    stored = value;
   }
   template <bool kLast, class Visit>
   static __device__ __forceinline__ void each_lane(Wide a, Wide b, const Visit& visit) {

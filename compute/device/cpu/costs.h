@@ -1,0 +1,191 @@
+// A pixel's matching costs in the lanes of CPU vectors, and the search for the least (kernels/stereo/team.h).
+#pragma once
+
+#include "compute/device/cpu/lanes.h"
+#include "kernels/stereo/describe.h"
+
+namespace seamline::cpu::SEAMLINE_ISA {
+
+/// Costs of 8 or 16 bits.
+template <class T>
+struct Costs {
+  using Cost = T;
+  static constexpr hn::ScalableTag<T> kTag{};
+  static constexpr int kLanes = hn::MaxLanes(kTag);
+  static constexpr T kGreatest = sizeof(T) == 1 ? 255 : 32767;
+
+  hn::Vec<decltype(kTag)> raw;
+
+  Costs() = default;
+  // NOLINTBEGIN(google-explicit-constructor): kernels mix lanes and constants.
+  SEAMLINE_INLINE Costs(int value) : raw(hn::Set(kTag, static_cast<T>(value))) {}
+  SEAMLINE_INLINE Costs(decltype(raw) vector) : raw(vector) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  friend SEAMLINE_INLINE Costs operator+(Costs a, Costs b) { return hn::Add(a.raw, b.raw); }
+  friend SEAMLINE_INLINE Costs operator-(Costs a, Costs b) { return hn::Sub(a.raw, b.raw); }
+  friend SEAMLINE_INLINE Costs lesser(Costs a, Costs b) { return hn::Min(a.raw, b.raw); }
+  friend SEAMLINE_INLINE Costs greater(Costs a, Costs b) { return hn::Max(a.raw, b.raw); }
+  /// At least 255 where the sum is.
+  friend SEAMLINE_INLINE Costs long_sum(Costs a, Costs b) { return hn::SaturatedAdd(a.raw, b.raw); }
+  friend SEAMLINE_INLINE Costs capped_sum(Costs a, Costs b, Costs cap) { return lesser(long_sum(a, b), cap); }
+  /// `yes` where a < b.
+  friend SEAMLINE_INLINE Costs where_less(Costs a, Costs b, Costs yes, Costs no) {
+    return hn::IfThenElse(a.raw < b.raw, yes.raw, no.raw);
+  }
+
+  static SEAMLINE_INLINE Costs of_byte(std::uint32_t word, int byte) {
+    return hn::TableLookupBytes(hn::BitCast(kTag, hn::Set(kU32, word)), Costs(byte).raw);
+  }
+  static SEAMLINE_INLINE int least_of(Costs values) { return hn::GetLane(fold(values.raw)); }
+  /// A path's next step waits for this, so it does not pass through a scalar.
+  static SEAMLINE_INLINE Costs least(Costs values) {
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
+    const __m128i first = fold(values.raw).raw;
+    return decltype(raw){sizeof(T) == 1 ? _mm512_broadcastb_epi8(first) : _mm512_broadcastw_epi16(first)};
+#elif HWY_TARGET == HWY_AVX2
+    const __m128i first = fold(values.raw).raw;
+    return decltype(raw){sizeof(T) == 1 ? _mm256_broadcastb_epi8(first) : _mm256_broadcastw_epi16(first)};
+#else
+    return least_of(values);
+#endif
+  }
+
+  static SEAMLINE_INLINE Costs from_below(Costs values, int fill) {
+    const auto edge = Costs(fill).raw;
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
+    const decltype(raw) blocks{_mm512_alignr_epi64(values.raw.raw, edge.raw, 6)};
+#elif HWY_TARGET == HWY_AVX2
+    const auto blocks = hn::ConcatLowerUpper(kTag, values.raw, edge);
+#else
+    const auto blocks = edge;
+#endif
+    return hn::CombineShiftRightBytes<16 - sizeof(T)>(kTag, values.raw, blocks);
+  }
+  static SEAMLINE_INLINE Costs from_above(Costs values, int fill) {
+    const auto edge = Costs(fill).raw;
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86
+    const decltype(raw) blocks{_mm512_alignr_epi64(edge.raw, values.raw.raw, 2)};
+#elif HWY_TARGET == HWY_AVX2
+    const auto blocks = hn::ConcatLowerUpper(kTag, edge, values.raw);
+#else
+    const auto blocks = edge;
+#endif
+    return hn::CombineShiftRightBytes<sizeof(T)>(kTag, blocks, values.raw);
+  }
+
+  static SEAMLINE_INLINE Costs shifts(int count, int j) {
+    return hn::Iota(kTag, 0) * Costs(count).raw + Costs(j).raw;
+  }
+
+  static SEAMLINE_INLINE Costs outside(int count, int j, int first, int end) {
+    const auto lanes_below = [&](int shift) SEAMLINE_LAMBDA {
+      const int lanes = shift <= j ? 0 : (shift - j - 1) / count + 1;
+      return hn::FirstN(kTag, lanes < kLanes ? lanes : kLanes);
+    };
+    return hn::IfThenZeroElse(hn::AndNot(lanes_below(first), lanes_below(end)), Costs(kGreatest).raw);
+  }
+
+  [[nodiscard]] SEAMLINE_INLINE int lane(int index) const {
+    alignas(64) T values[kLanes];
+    hn::Store(raw, kTag, values);
+    return values[index];
+  }
+
+ private:
+  /// Leaves the least value in the first lane.
+  template <class Vector>
+  static SEAMLINE_INLINE auto fold(Vector values) {
+    const hn::DFromV<Vector> tag;
+    if constexpr (hn::MaxLanes(tag) * sizeof(T) > 16) {
+      const hn::Half<decltype(tag)> half;
+      return fold(hn::Min(hn::LowerHalf(half, values), hn::UpperHalf(half, values)));
+    } else {
+      const hn::Full128<std::uint16_t> pairs;
+      auto wide = hn::BitCast(pairs, values);
+      if constexpr (sizeof(T) == 1)
+        wide = hn::BitCast(pairs, hn::Min(values, hn::BitCast(tag, hn::ShiftRight<8>(wide))));
+#if HWY_ARCH_X86
+      return decltype(wide){_mm_minpos_epu16(wide.raw)};
+#else
+      return hn::MinOfLanes(pairs, wide);
+#endif
+    }
+  }
+};
+
+/// Finding a winner is a long chain of steps that each wait for the last, so pixels queue up and take each
+/// step together.
+template <class Lanes, int kMostVectors, bool kBytes>
+class WinnerQueue {
+ public:
+  SEAMLINE_INLINE void enter(const Lanes* costs, int count, bool wanted,
+                             const kernels::Grid2<std::uint64_t>& winners, int x, int y) {
+    if (!wanted) return;
+    Entry& entry = entries_[entered_];
+    Lanes lanes = entry.costs[0] = costs[0];
+    SEAMLINE_UNROLL
+    for (int j = 1; j < count; ++j) lanes = lesser(lanes, entry.costs[j] = costs[j]);
+    entry.lanes = lanes;
+    entry.stored = &winners(x, y);
+    if (++entered_ == kEntries) close(count);
+  }
+
+  SEAMLINE_INLINE void close(int count) {
+    const int entered = entered_;
+    for (int i = 0; i < entered; ++i) find_lane(entries_[i]);
+    for (int i = 0; i < entered; ++i) strike_out_best(entries_[i], count);
+    for (int i = 0; i < entered; ++i) announce(entries_[i], count);
+    entered_ = 0;
+  }
+
+ private:
+  static constexpr int kEntries = kMostVectors > 16 ? 4 : 16;
+
+  struct Entry {
+    Lanes costs[kMostVectors];
+    Lanes lanes;  ///< The least of each.
+    std::uint64_t* stored;
+    kernels::Winner winner;
+  };
+
+  static SEAMLINE_INLINE void find_lane(Entry& entry) {
+    entry.winner.least = Lanes::least_of(entry.lanes);
+    entry.winner.shift =
+        hn::FindKnownFirstTrue(Lanes::kTag, entry.lanes.raw == Lanes(entry.winner.least).raw);
+  }
+
+  static SEAMLINE_INLINE void strike_out_best(Entry& entry, unsigned count) {
+    using Cost __attribute__((may_alias)) = typename Lanes::Cost;
+    kernels::Winner& winner = entry.winner;
+    Cost* lane = reinterpret_cast<Cost*>(entry.costs) + winner.shift;
+    unsigned first = count - 1;
+    SEAMLINE_UNROLL
+    for (int j = static_cast<int>(count) - 2; j >= 0; --j)
+      first = lane[j * Lanes::kLanes] == winner.least ? j : first;
+    const unsigned shift = winner.shift * count + first;
+    const auto cost_at = [&](unsigned own) SEAMLINE_LAMBDA -> Cost& {
+      return reinterpret_cast<Cost*>(entry.costs)[own % count * Lanes::kLanes + own / count];
+    };
+    Cost& before = cost_at(shift - (shift > 0));
+    Cost& after = cost_at(shift + (shift + 1 < count * Lanes::kLanes));
+    winner.shift = static_cast<int>(shift);
+    winner.before = kBytes ? 0 : before;
+    winner.after = kBytes ? 0 : after;
+    before = after = lane[first * Lanes::kLanes] = Lanes::kGreatest;
+  }
+
+  static SEAMLINE_INLINE void announce(const Entry& entry, int count) {
+    Lanes lanes = entry.costs[0];
+    SEAMLINE_UNROLL
+    for (int j = 1; j < count; ++j) lanes = lesser(lanes, entry.costs[j]);
+    kernels::Winner winner = entry.winner;
+    winner.runner_up = Lanes::least_of(lanes);
+    *entry.stored = winner.packed();
+  }
+
+  Entry entries_[kEntries];
+  int entered_ = 0;
+};
+
+}  // namespace seamline::cpu::SEAMLINE_ISA
