@@ -114,17 +114,19 @@ class PreviewTest : public QObject {
   }
 
   void a_late_picture_of_the_view_before_does_not_settle_the_next() {
-    Watched preview(Device::open(DeviceChoice::cpu), std::make_shared<Project>(clip_));
+    Watched preview(cpu_, clip_);
     QVERIFY(preview.settles());
-    preview.pictures.clear();
-    preview.set_request({.pixels_per_radian = 8});
+    double shown = 0;
+    connect(&preview, &Preview::picture_ready,
+            [&](const Picture& picture) { shown = picture.request.pixels_per_radian; });
+    preview.set_request({.pixels_per_radian = 100});
     QVERIFY(!preview.is_settled());
-    QVERIFY(QTest::qWaitFor([&] { return !preview.pictures.empty(); }, kPatience));
+    QVERIFY(QTest::qWaitFor([&] { return shown == 100; }, kPatience));
     // Meanwhile the refined picture is made, and waits in the event queue.
     QTest::qSleep(500);
-    preview.set_request({.pixels_per_radian = 32});
+    preview.set_request({.pixels_per_radian = 200});
     QVERIFY(preview.settles());
-    QCOMPARE(preview.pictures.back().request.pixels_per_radian, 32.0);
+    QCOMPARE(shown, 200.0);
   }
 
   void faces_follow_the_view_and_the_footage() {
