@@ -1,3 +1,15 @@
+# These mostly wait for the clock, so they run one after another beside the rest, in the extra place that
+# scripts/test allows. The long ones start early, so that none is left to run alone at the end.
+set(real_time_suites cli_live live_cli live_local live_streams live_window show)
+set(long_suites calibrate calibrate_footage cli_engine cli_media colour masks_panel shot walk_through)
+
+# Qt ends a case that hangs, and says where, before CTest ends its suite.
+set(case_seconds 600)
+if(SEAMLINE_SANITIZE)
+  set(case_seconds 3000)
+endif()
+math(EXPR timeout_seconds "2 * ${case_seconds}")
+
 # seamline_test(NAME [WINDOW] [SOURCES ...] LIBRARIES ...): the Qt Test suite in NAME_test.cpp, as the
 # program test-NAME. A WINDOW suite gets a display of its own.
 function(seamline_test name)
@@ -6,15 +18,20 @@ function(seamline_test name)
   set_target_properties(test-${name} PROPERTIES AUTOMOC ON)
   target_link_libraries(test-${name} PRIVATE seamline_test_support ${arg_LIBRARIES})
   if(arg_WINDOW)
-    add_test(NAME ${name} COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1600x1000x24"
-      $<TARGET_FILE:test-${name}>)
-  else()
-    add_test(NAME ${name} COMMAND test-${name})
+    set(window --window)
   endif()
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/isolate.sh ${window} $<TARGET_FILE:test-${name}>)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout_seconds}
+    ENVIRONMENT "QTEST_FUNCTION_TIMEOUT=${case_seconds}000;MESA_SHADER_CACHE_DIR=${PROJECT_BINARY_DIR}/shaders")
+  if(name IN_LIST real_time_suites)
+    set_tests_properties(${name} PROPERTIES COST 2000 RESOURCE_LOCK real_time)
+  elseif(name IN_LIST long_suites)
+    set_tests_properties(${name} PROPERTIES COST 1000)
+  endif()
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(sanitize)
 add_subdirectory(core)
 add_subdirectory(device)
 add_subdirectory(stitch)

@@ -1,5 +1,6 @@
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QWindow>
 
 #include "tests/analysis/recordings.h"
 #include "tests/jobs/clips.h"
@@ -25,7 +26,7 @@ struct Strip {
     view.resize(1000, view.sizeHint().height());
     view.show();
     lanes = view.findChild<WaveformLanes*>();
-    ready = QTest::qWaitForWindowExposed(&view) && wait_for([&] { return jobs.running().empty(); });
+    ready = wait_for([&] { return view.windowHandle()->isExposed() && jobs.running().empty(); });
   }
   [[nodiscard]] double offset(int source) const {
     return document.project().sources.at(source).offset_seconds.to_double();

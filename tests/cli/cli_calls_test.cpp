@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "tests/cli/workspace.h"
+#include "tests/support/patience.h"
 
 using namespace seamline;
 
@@ -155,7 +156,7 @@ class CallsTest : public QObject {
       setrlimit(RLIMIT_FSIZE, &limit);
     });
     start(process, "render p.seamline --device cpu --overwrite -o " + output);
-    QVERIFY(process.waitForFinished());
+    QVERIFY(process.waitForFinished(test::kPatienceMs));
     verify_refusal({process.exitCode(), {}, process.readAllStandardError()}, 1, output.right(4) + "|large",
                    before);
   }
@@ -177,9 +178,9 @@ class CallsTest : public QObject {
     const QStringList before = here_.listing();
     QProcess process;
     start(process, "render still.seamline --frames 0:99999 --overwrite -o " + output);
-    QTRY_VERIFY_WITH_TIMEOUT(here_.listing() != before, 60'000);
+    VERIFY_SOON(here_.listing() != before);
     kill(static_cast<pid_t>(process.processId()), SIGINT);
-    QVERIFY(process.waitForFinished());
+    QVERIFY(process.waitForFinished(test::kPatienceMs));
     QCOMPARE(process.exitStatus(), QProcess::CrashExit);
     verify_refusal({process.exitCode(), {}, process.readAllStandardError()}, SIGINT, "interrupted", before);
   }

@@ -14,14 +14,13 @@
 #include "app/document/timecode.h"
 #include "compute/demo/demo.h"
 #include "compute/project/project_file.h"
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 
 using namespace seamline;
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr int kPatienceMs = 60000;
 
 double yaw(const Document& document) {
   return document.project().cameras.at(0).orientation.yaw_degrees.at(0);
@@ -40,7 +39,7 @@ struct Desk {
     });
   }
   bool finish() const {
-    return QTest::qWaitFor([this] { return jobs.running().isEmpty(); }, kPatienceMs);
+    return QTest::qWaitFor([this] { return jobs.running().isEmpty(); }, test::kPatienceMs);
   }
 
   Document document;
@@ -288,7 +287,7 @@ class DocumentTest : public QObject {
       lost.reset(project_, {});
       lost.save_as(saved);
       set_yaw(lost, 33);
-      QTRY_COMPARE_WITH_TIMEOUT(QDir(folder).entryList({"*.seamline"}).size(), 1, kPatienceMs);
+      COMPARE_SOON(QDir(folder).entryList({"*.seamline"}).size(), 1);
       QVERIFY(!finder.find_abandoned());
       set_yaw(lost, 34);
     }
@@ -301,7 +300,7 @@ class DocumentTest : public QObject {
     QVERIFY(open_project(saved).project == project_);
 
     next.save_as(saved);
-    QTRY_VERIFY_WITH_TIMEOUT(QDir(folder).entryList({"*.seamline", "*.ini"}).isEmpty(), kPatienceMs);
+    VERIFY_SOON(QDir(folder).entryList({"*.seamline", "*.ini"}).isEmpty());
   }
 };
 

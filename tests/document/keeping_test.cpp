@@ -15,6 +15,7 @@
 #include "compute/jobs/footage/marks.h"
 #include "compute/jobs/setup/relink.h"
 #include "compute/project/project_file.h"
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 
 using namespace seamline;
@@ -22,7 +23,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr int kPatienceMs = 60000;
 constexpr int kFrames = 12;
 const Timeline kTimeline{.rate = demo::kFrameRate, .frame_count = kFrames, .only_stills = false};
 
@@ -199,7 +199,7 @@ class KeepingTest : public QObject {
     const auto reopen = [&] {
       QSignalSpy opened(&loader, &Loader::opened);
       loader.open({to_text(file)});
-      return opened.wait(kPatienceMs);
+      return opened.wait(test::kPatienceMs);
     };
     std::vector<Expected> steps(1);
     std::size_t now = 0;
@@ -264,12 +264,12 @@ class KeepingTest : public QObject {
     QProcess victim;
     victim.start(QCoreApplication::applicationFilePath(),
                  {"--victim", to_text(scratch / "trip.seamline"), folder});
-    QTRY_COMPARE_WITH_TIMEOUT(QDir(folder).entryList({"*.seamline"}).size(), 1, kPatienceMs);
+    COMPARE_SOON(QDir(folder).entryList({"*.seamline"}).size(), 1);
     Document document;
     Recovery recovery(document, folder);
     QVERIFY2(!recovery.find_abandoned(), "its studio still runs");
     victim.kill();
-    QVERIFY(victim.waitForFinished(kPatienceMs));
+    QVERIFY(victim.waitForFinished(test::kPatienceMs));
     QCOMPARE(victim.exitCode(), SIGKILL);
     const auto copy = recovery.find_abandoned();
     QVERIFY(copy);

@@ -9,6 +9,7 @@
 #include "app/document/analysis.h"
 #include "compute/demo/demo.h"
 #include "compute/jobs/setup/rig.h"
+#include "tests/support/patience.h"
 
 using namespace seamline;
 
@@ -66,7 +67,7 @@ struct Desk {
   }
   bool finish() {
     go.release();
-    return QTest::qWaitFor([this] { return jobs.running().isEmpty(); }, 60000);
+    return QTest::qWaitFor([this] { return jobs.running().isEmpty(); }, test::kPatienceMs);
   }
   void feather(double degrees) {
     document.edit("Feather", [=](Project& project) { project.feather_degrees = degrees; });
@@ -148,7 +149,7 @@ class MergeTest : public QObject {
     desk.feather(9);
     QCOMPARE(desk.roll(), 0);
     desk.document.end_gesture();
-    QTRY_COMPARE(desk.roll(), 5);
+    COMPARE_SOON(desk.roll(), 5);
     desk.document.undo();
     desk.document.undo();
     QVERIFY(desk.document.project() == four_cameras());

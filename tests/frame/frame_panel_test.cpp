@@ -59,6 +59,7 @@ class FramePanelTest : public QObject {
 
  private slots:
   void initTestCase() { shaky_ = film_shaken(scratch_.path(), two_fisheyes(), shake_, blotches(), kFrames); }
+  void init() { forget_the_user(); }
 
   void stabilising_steadies_the_view_and_settings_act_at_once() {
     Desk desk(shaky_);

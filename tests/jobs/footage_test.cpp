@@ -5,6 +5,7 @@
 #include "compute/core/error.h"
 #include "tests/jobs/clips.h"
 #include "tests/support/devices.h"
+#include "tests/support/patience.h"
 #include "tests/support/tools.h"
 
 using namespace seamline;
@@ -144,7 +145,7 @@ class FootageTest : public QObject {
     const std::vector<SourceState> states = footage.states();
     QVERIFY(!states[0].info && states[0].error.find("gone.mp4") != std::string::npos);
     QVERIFY(states[1].info && states[1].error.empty() && !states[1].decoder.name.empty());
-    QTRY_VERIFY(changes >= 2);
+    VERIFY_SOON(changes >= 2);
   }
 
   void describing_a_raw_file_opens_it() {

@@ -101,21 +101,19 @@ class LiveLocalTest : public QObject {
     const Project project =
         project_with({played("clap.mkv"), played("clap.mkv", {15, 100}), played("mute.mkv", {3, 10})});
     // A busy machine loses pictures, and with them the flashes.
-    QVERIFY(eventually(
-        [&] {
-          LiveRig rig(cpu_);
-          rig.follow(project);
-          rig.wait_for_pictures(30);
-          const FoundDelays found = find_delays(rig, project, 3.5);
-          Project mended = project;
-          apply_delays(mended, found);
-          const auto off = [&](int source) {
-            return std::abs(mended.sources[source].offset_seconds.to_double() - 0.3);
-          };
-          return off(0) < 0.026 && std::abs(off(1) - off(0)) < 0.002 && off(2) < 0.026 &&
-                 std::abs(mended.live.sound_delay_seconds.to_double() + 0.2) < 0.04;
-        },
-        60));
+    QVERIFY(eventually([&] {
+      LiveRig rig(cpu_);
+      rig.follow(project);
+      rig.wait_for_pictures(30);
+      const FoundDelays found = find_delays(rig, project, 3.5);
+      Project mended = project;
+      apply_delays(mended, found);
+      const auto off = [&](int source) {
+        return std::abs(mended.sources[source].offset_seconds.to_double() - 0.3);
+      };
+      return off(0) < 0.026 && std::abs(off(1) - off(0)) < 0.002 && off(2) < 0.026 &&
+             std::abs(mended.live.sound_delay_seconds.to_double() + 0.2) < 0.04;
+    }));
   }
 
   void a_pipe_is_paced_and_outlives_its_writer() {

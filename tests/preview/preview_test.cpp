@@ -9,6 +9,7 @@
 #include "app/preview/sound_player.h"
 #include "tests/preview/footage_files.h"
 #include "tests/support/devices.h"
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 
 using namespace seamline;
@@ -17,7 +18,6 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr int kFrames = 48;
-constexpr int kPatience = 30'000;
 
 /// Each frame is one grey, which tells its number.
 test::Scene numbered(int frame) {
@@ -47,7 +47,7 @@ struct Watched : Preview {
 
   [[nodiscard]] bool settles() {
     settled = false;
-    return QTest::qWaitFor([&] { return settled; }, kPatience);
+    return QTest::qWaitFor([&] { return settled; }, test::kPatienceMs);
   }
 
   std::vector<Picture> pictures;
@@ -121,7 +121,7 @@ class PreviewTest : public QObject {
             [&](const Picture& picture) { shown = picture.request.pixels_per_radian; });
     preview.set_request({.pixels_per_radian = 100});
     QVERIFY(!preview.is_settled());
-    QVERIFY(QTest::qWaitFor([&] { return shown == 100; }, kPatience));
+    COMPARE_SOON(shown, 100);
     // Meanwhile the refined picture is made, and waits in the event queue.
     QTest::qSleep(500);
     preview.set_request({.pixels_per_radian = 200});
@@ -204,7 +204,7 @@ class PreviewTest : public QObject {
     for (const int direction : {1, -1}) {
       preview.pictures.clear();
       preview.shuttle(direction);
-      QTRY_VERIFY_WITH_TIMEOUT(preview.pictures.size() > 20, kPatience);
+      VERIFY_SOON(preview.pictures.size() > 20);
       std::set<int> seen;
       for (const Picture& picture : preview.pictures) {
         QCOMPARE(number_of(picture), preview.timeline().frame_at(picture.time));
@@ -239,7 +239,7 @@ class PreviewTest : public QObject {
     QVERIFY2(preview.problem().contains("gone.mp4"), qPrintable(preview.problem()));
     QCOMPARE(problems.size(), 1);
     QCOMPARE(colour_ahead(preview.pictures.back()).a, 0.0F);
-    QTRY_VERIFY(preview.sources().size() == 2 && preview.sources()[1].thumbnail);
+    VERIFY_SOON(preview.sources().size() == 2 && preview.sources()[1].thumbnail);
     QVERIFY(!preview.sources()[0].thumbnail);
 
     preview.set_project(clip_);
@@ -253,7 +253,7 @@ class PreviewTest : public QObject {
     Watched preview(device, clip_);
     const QSignalSpy problems(&preview, &Preview::problem_changed);
     preview.play();
-    QTRY_COMPARE_WITH_TIMEOUT(preview.problem(), "the GPU is out of memory", kPatience);
+    COMPARE_SOON(preview.problem(), "the GPU is out of memory");
     QVERIFY(!preview.playing());
     QTest::qWait(100);
     QCOMPARE(problems.size(), 1);

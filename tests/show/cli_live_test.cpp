@@ -23,7 +23,7 @@ class CliLiveTest : public QObject {
   [[nodiscard]] bool start(QProcess& show, const QString& arguments, const QString& file) const {
     show.setWorkingDirectory(folder_.path());
     show.start(program(), QProcess::splitCommand(arguments));
-    return eventually([&] { return seconds_in(file) >= 1; }, 60);
+    return eventually([&] { return seconds_in(file) >= 1; });
   }
   [[nodiscard]] double seconds_in(const QString& file) const {
     QTest::qSleep(200);
@@ -77,7 +77,7 @@ class CliLiveTest : public QObject {
                   name + ".mp4"));
     // As `timeout` sends it: to the process, and then to its group.
     for (int i = 0; i < 2; ++i) kill(static_cast<pid_t>(show.processId()), signal_number);
-    QVERIFY(show.waitForFinished(60'000));
+    QVERIFY(show.waitForFinished(kPatienceMs));
     QVERIFY2(show.exitStatus() == QProcess::NormalExit && show.exitCode() == 0, show.readAllStandardError());
     const QJsonObject result = QJsonDocument::fromJson(show.readAllStandardOutput()).object();
     QCOMPARE(folder_.stream(name + ".mp4")["nb_read_frames"].toString().toInt(),
@@ -99,7 +99,7 @@ class CliLiveTest : public QObject {
       return seconds_in("killed.mkv") > edited + 1.5 && middle_brightness(folder_, "killed.ts").back() < 30;
     }));
     show.kill();
-    QVERIFY(show.waitForFinished());
+    QVERIFY(show.waitForFinished(kPatienceMs));
     QVERIFY(show.readAllStandardError().contains(" of 4 inputs live  killed.mp4 "));
     for (const char* file : {"killed.mp4", "killed.mkv", "killed.mov", "killed.ts"}) {
       VERIFY_ABOVE(static_cast<double>(middle_brightness(folder_, file).size()), edited * kStageRate);

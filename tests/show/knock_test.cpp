@@ -186,10 +186,10 @@ class KnockTest : public QObject {
     QVERIFY(stops(3).keys().empty());
     VERIFY_ABOVE(0.05, std::abs(stops(3).at(0) - stops(2).at(0)));
 
-    QVERIFY(eventually([&] { return watch.looks() >= 2; }, 120));
+    QVERIFY(eventually([&] { return watch.looks() >= 2; }));
     project.sources[2] = truth.sources[2];
     rig->follow(project);
-    QVERIFY(eventually([&] { return changes > 0; }, 120));
+    QVERIFY(eventually([&] { return changes > 0; }));
     QCOMPARE(watch.knocked(), Cameras{2});
     const Calibration made =
         analyse_live(rig.get(), project, {}, [&](const Project& take, const Progress& progress) {
@@ -200,7 +200,7 @@ class KnockTest : public QObject {
     project.control_points = made.project.control_points;
     QVERIFY(made.project == project);
     watch.follow(std::make_shared<Project>(project));
-    QVERIFY(eventually([&] { return watch.knocked().empty(); }, 120));
+    QVERIFY(eventually([&] { return watch.knocked().empty(); }));
   }
 };
 

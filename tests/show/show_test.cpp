@@ -49,11 +49,11 @@ class Studio {
   /// Waits until a destination has taken so much more.
   [[nodiscard]] bool takes(int destination, double seconds) const {
     const double wanted = output(destination).seconds + seconds;
-    return eventually([&] { return output(destination).seconds >= wanted; }, 60);
+    return eventually([&] { return output(destination).seconds >= wanted; });
   }
   [[nodiscard]] bool plays_to_the_end() {
     show.set_streaming(true);
-    const bool ended = eventually([&] { return !show.status().streaming; }, 60);
+    const bool ended = eventually([&] { return !show.status().streaming; });
     show.finish();
     return ended;
   }
@@ -280,8 +280,8 @@ class ShowTest : public QObject {
     QVERIFY(QString::fromStdString(studio.output(3).error).contains("nothing listens"));
 
     server.restart();
-    QVERIFY(eventually(
-        [&] { return studio.output(0).reconnections > 0 && studio.output(1).reconnections > 0; }, 60));
+    QVERIFY(
+        eventually([&] { return studio.output(0).reconnections > 0 && studio.output(1).reconnections > 0; }));
     QVERIFY(plays("live/k3y-of-mine"));
     QVERIFY(eventually([&] { return studio.output(2).phase == OutletPhase::retrying; }));
     stalled.process().resume();

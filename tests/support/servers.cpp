@@ -3,13 +3,14 @@
 #include <netinet/in.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/un.h>
 
 #include <QFile>
 #include <QStandardPaths>
 #include <QUrl>
 #include <csignal>
+#include <list>
 #include <random>
-#include <set>
 #include <thread>
 
 #include "compute/core/descriptor.h"
@@ -22,6 +23,16 @@ bool can_bind(int port, int type) {
   const Descriptor probe(socket(AF_INET, type | SOCK_CLOEXEC, 0));
   const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
   return bind(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
+}
+
+/// Keeps a port from every other suite until this one ends, even while nothing is bound to it. The claim is a
+/// name in the abstract namespace, which the kernel frees with the process.
+bool claim(int port) {
+  static std::list<Descriptor> claims;
+  sockaddr_un address{AF_UNIX};
+  fmt::format_to(&address.sun_path[1], "seamline-test-port-{}", port);
+  const Descriptor& holder = claims.emplace_back(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  return bind(holder.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
 }
 
 QStringList sender_arguments(const QString& address, const QStringList& input) {
@@ -40,14 +51,13 @@ QStringList sender_arguments(const QString& address, const QStringList& input) {
 }  // namespace
 
 int free_port() {
-  // Below the ports that the kernel hands out, and at random, since suites run side by side.
+  // Below the ports that the kernel hands out.
   static std::mt19937 random{std::random_device()()};
-  static std::set<int> given;
   // A proxy of the user's has no business with these servers.
-  if (given.empty()) qputenv("no_proxy", "*");
+  [[maybe_unused]] static const bool kDirect = qputenv("no_proxy", "*");
   while (true) {
     const int port = 2 * std::uniform_int_distribution(6000, 16000)(random);
-    if (given.insert(port).second && can_bind(port, SOCK_STREAM) && can_bind(port, SOCK_DGRAM) &&
+    if (claim(port) && can_bind(port, SOCK_STREAM) && can_bind(port, SOCK_DGRAM) &&
         can_bind(port + 1, SOCK_STREAM) && can_bind(port + 1, SOCK_DGRAM))
       return port;
   }

@@ -6,6 +6,7 @@
 #include <QTemporaryDir>
 #include <functional>
 
+#include "tests/support/patience.h"
 #include "tests/support/tools.h"
 
 namespace seamline::test {
@@ -14,7 +15,7 @@ namespace seamline::test {
 [[nodiscard]] int free_port();
 
 /// Polls, without an event loop, until `condition` holds. False if it never does.
-[[nodiscard]] bool eventually(const std::function<bool()>& condition, double seconds = 30);
+[[nodiscard]] bool eventually(const std::function<bool()>& condition, double seconds = kPatienceMs / 1000.0);
 
 /// A program that runs beside the test. It starts at once.
 class Background {

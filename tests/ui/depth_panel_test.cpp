@@ -12,6 +12,7 @@
 
 #include "app/document/paths.h"
 #include "tests/support/devices.h"
+#include "tests/support/patience.h"
 #include "tests/ui/rig_suite.h"
 #include "ui/depth_panel/depth_canvas.h"
 #include "ui/depth_panel/depth_text.h"
@@ -98,7 +99,7 @@ class Desk : public Studio {
     QSignalSpy sampled(canvas(), &DepthCanvas::sampled);
     send_move(canvas(), {point.x, point.y});
     const auto* label = findChild<QLabel*>("depth readout");
-    return sampled.wait(60000) && label->isVisible() ? label->text() : QString();
+    return sampled.wait(kPatienceMs) && label->isVisible() ? label->text() : QString();
   }
   /// The number before `unit`, with the cursor at a place of the map. NaN if there is none.
   [[nodiscard]] double reading(glm::dvec2 place, const QString& unit) const {

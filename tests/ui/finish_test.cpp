@@ -47,7 +47,9 @@ void tour(Studio& studio, const std::function<void(const QWidget&)>& visit) {
   }
   for (const char* key : {"Ctrl+E", "Ctrl+Shift+E", "Ctrl+H", "Ctrl+T", "Ctrl+Shift+L", "Ctrl+,", "F1"}) {
     QTimer timer;
+    int rounds = 0;
     timer.callOnTimeout([&] {
+      ++rounds;
       for (QWidget* window : QApplication::topLevelWidgets()) {
         if (!window->isVisible() || window->windowType() == Qt::ToolTip) continue;
         visit(*window);
@@ -56,7 +58,7 @@ void tour(Studio& studio, const std::function<void(const QWidget&)>& visit) {
     });
     timer.start(20);
     studio.press({key});
-    QTest::qWait(50);
+    if (!wait_for([&, before = rounds] { return rounds > before; })) qFatal("the timer has stopped");
   }
 }
 

@@ -75,6 +75,7 @@ class FormatPanelTest : public QObject {
 
  private slots:
   void initTestCase() { REQUIRE_PROGRAM("ffmpeg"); }
+  void init() { forget_the_user(); }
 
   void shows_what_was_detected() {
     Bench bench;

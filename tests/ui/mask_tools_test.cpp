@@ -14,7 +14,7 @@ class MaskToolsTest : public QObject {
  private slots:
   void initTestCase() { grey_ = grey_rig(scratch_); }
   void init() {
-    QSettings().clear();
+    forget_the_user();
     QTest::failOnWarning(QRegularExpression("QPainter"));
   }
 
@@ -52,7 +52,7 @@ class MaskToolsTest : public QObject {
       desk.press(QKeySequence::Save);
       QVERIFY(!desk.document().modified());
     }
-    QSettings().clear();
+    forget_the_user();
     MasksDesk desk(scratch / "trip.seamline");
     QVERIFY(render(desk.project()) == painted);
     QCOMPARE(difference(desk.still(), on_screen), 0);

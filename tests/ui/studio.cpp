@@ -13,6 +13,7 @@
 #include <QStandardPaths>
 
 #include "app/document/paths.h"
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/language.h"
@@ -68,7 +69,7 @@ void forget_the_user() {
 }
 
 bool wait_for(const std::function<bool()>& done) {
-  return QTest::qWaitFor(done, 60000);
+  return QTest::qWaitFor(done, kPatienceMs);
 }
 
 void answer_with(const QString& button) {
@@ -128,7 +129,7 @@ Studio::Studio(DeviceChoice device) : MainWindow(device) {
       ->setChecked(false);
   resize(1100, 700);
   show();
-  if (!QTest::qWaitForWindowExposed(this) || !wait_for([this] { return editor() != nullptr; }))
+  if (!QTest::qWaitForWindowExposed(this, kPatienceMs) || !wait_for([this] { return editor() != nullptr; }))
     qFatal("the window did not open");
 }
 

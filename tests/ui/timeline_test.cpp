@@ -69,10 +69,7 @@ class TimelineTest : public QObject {
   }
 
  private slots:
-  void init() {
-    QSettings().clear();
-    QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)).removeRecursively();
-  }
+  void init() { forget_the_user(); }
 
   void seam_keys_are_edited_a_step_at_a_time() {
     Studio studio;

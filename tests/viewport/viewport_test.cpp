@@ -13,6 +13,7 @@
 #include "tests/preview/footage_files.h"
 #include "tests/render/views.h"
 #include "tests/support/devices.h"
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 #include "ui/viewport/camera_colour.h"
 #include "ui/viewport/repaint_hold.h"
@@ -22,7 +23,6 @@ using namespace seamline;
 namespace {
 
 constexpr Size kScreen{600, 300};
-constexpr int kPatience = 30'000;
 
 /// A viewport, and as much of a document as it needs.
 struct Desk {
@@ -42,7 +42,7 @@ struct Desk {
 
   [[nodiscard]] bool settles() {
     settled = false;
-    return QTest::qWaitFor([&] { return settled; }, kPatience);
+    return QTest::qWaitFor([&] { return settled; }, test::kPatienceMs);
   }
 
   void mouse(QEvent::Type type, QPointF point, Qt::MouseButton held, Qt::KeyboardModifiers keys = {}) {
@@ -227,9 +227,9 @@ class ViewportTest : public QObject {
     QVERIFY(desk.settles());
     // 30 degrees is 110.8 pixels of a lens with 720 to 195 degrees.
     desk.mouse(QEvent::MouseMove, {300, 100}, Qt::NoButton);
-    QTRY_COMPARE(desk.readout, "Yaw 0.0°  Pitch 30.0°  ·  Camera 0 at 360, 249  ·  RGB 51 102 255");
+    COMPARE_SOON(desk.readout, "Yaw 0.0°  Pitch 30.0°  ·  Camera 0 at 360, 249  ·  RGB 51 102 255");
     desk.mouse(QEvent::MouseMove, {550, 160}, Qt::NoButton);
-    QTRY_VERIFY2(desk.readout.startsWith("Yaw 150.0°  Pitch -6.0°  ·  Camera 1"), qPrintable(desk.readout));
+    VERIFY_SOON(desk.readout.startsWith("Yaw 150.0°  Pitch -6.0°  ·  Camera 1"));
     QVERIFY(desk.readout.endsWith("RGB 51 204 255"));
 
     const QSignalSpy clicks(&desk.viewport, &Viewport::camera_clicked);
@@ -237,7 +237,7 @@ class ViewportTest : public QObject {
     QCOMPARE(clicks.constLast()[0], 1);
     QEvent leave(QEvent::Leave);
     QCoreApplication::sendEvent(&desk.viewport, &leave);
-    QTRY_COMPARE(desk.readout, "");
+    COMPARE_SOON(desk.readout, "");
   }
 
   void a_dragged_camera_stays_under_the_cursor() {
@@ -320,7 +320,7 @@ class ViewportTest : public QObject {
       int paints = 0;
     } window;
     window.show();
-    QTRY_VERIFY(window.paints > 0);
+    VERIFY_SOON(window.paints > 0);
     RepaintHold hold;
     for (const bool released : {true, false}) {
       window.paints = 0;
@@ -329,7 +329,7 @@ class ViewportTest : public QObject {
       QCoreApplication::sendPostedEvents();
       QCOMPARE(window.paints, 0);
       if (released) hold.release();
-      QTRY_VERIFY(window.paints > 0);
+      VERIFY_SOON(window.paints > 0);
     }
   }
 
@@ -348,7 +348,7 @@ class ViewportTest : public QObject {
       desk.viewport.window()->show();
       desk.viewport.show();
       QVERIFY(shared || lost.size() == 1);
-      QTRY_COMPARE_GT_WITH_TIMEOUT(desk.error_from(scene_).psnr_db, 44, kPatience);
+      QTRY_COMPARE_GT_WITH_TIMEOUT(desk.error_from(scene_).psnr_db, 44, test::kPatienceMs);
     }
     share_contexts(true);
   }
@@ -366,7 +366,7 @@ class ViewportTest : public QObject {
       desk.viewport.resize(200 + 60 * i, 400 - 20 * i);
       desk.viewport.setVisible(i != 6);
       const qsizetype before = frames.size();
-      QTRY_VERIFY_WITH_TIMEOUT(frames.size() > before + 4, kPatience);
+      VERIFY_SOON(frames.size() > before + 4);
     }
     desk.viewport.set_mode(ViewMode::look_around);
     desk.preview.pause();
