@@ -17,6 +17,10 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets Svg Test)
 
+if(SEAMLINE_SANITIZE)
+  include(cmake/Sanitize.cmake)
+endif()
+
 add_subdirectory(kernels)
 add_subdirectory(compute/core)
 add_subdirectory(compute/device)

@@ -17,11 +17,6 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wnon-virtual-dtor;-Wno-missing-field-initializers>")
 
-if(SEAMLINE_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
-  string(APPEND CMAKE_CXX_FLAGS " -fsanitize=${SEAMLINE_SANITIZE}")
-endif()
-
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let every checkout share one cache. ccache needs the rest to cache what uses a precompiled header.
