@@ -7,7 +7,8 @@ seamline_library(media
     gyro/formats.cpp gyro/gyro_reader.cpp
     live/capture_connection.cpp live/capture_kernel.cpp live/capture_node.cpp live/connection.cpp
     live/live_source.cpp live/parcel_decoder.cpp live/parcel_file.cpp live/parcel_sound.cpp
-    live/pipe_connection.cpp live/stream_connection.cpp live/stream_plan.cpp live/track_changes.cpp
+    live/pipe_connection.cpp live/srt.cpp live/stream_connection.cpp live/stream_plan.cpp
+    live/track_changes.cpp
     outlet/live_encoder.cpp outlet/muxer.cpp outlet/outlet.cpp outlet/outlet_status.cpp
     read/complaints.cpp read/decoder.cpp read/delivery.cpp read/find_sources.cpp read/input_file.cpp
     read/lost_start.cpp read/nvdec.cpp read/picture_cache.cpp read/pictures.cpp read/raw_pictures.cpp
@@ -19,8 +20,8 @@ seamline_library(media
     write/raw_writer.cpp write/sound_encoder.cpp write/still_writer.cpp write/video_writer.cpp
     write/writer.cpp
   PUBLIC seamline_device
-  PRIVATE PkgConfig::FFmpeg PkgConfig::Exiv2)
+  PRIVATE PkgConfig::FFmpeg PkgConfig::Exiv2 ${CMAKE_DL_LIBS})
 
 if(SEAMLINE_WITH_CUDA)
-  target_link_libraries(seamline_media PRIVATE CUDA::toolkit ${CMAKE_DL_LIBS})
+  target_link_libraries(seamline_media PRIVATE CUDA::toolkit)
 endif()

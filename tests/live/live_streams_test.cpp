@@ -33,6 +33,19 @@ bool is_bound(const char* table, const char* address, int port) {
   return contents_of(table).find(fmt::format(": {}:{:04X} ", address, port)) != std::string::npos;
 }
 
+/// The local addresses of this process's UDP sockets, in the kernel's hexadecimal.
+QStringList own_udp_addresses() {
+  QStringList sockets, addresses;
+  std::error_code closed;
+  for (const auto& link : std::filesystem::directory_iterator("/proc/self/fd"))
+    sockets << std::filesystem::read_symlink(link, closed).c_str();
+  for (const QString& line : QString::fromStdString(contents_of("/proc/net/udp")).split('\n')) {
+    const QStringList fields = line.simplified().split(' ');
+    if (sockets.contains("socket:[" + fields.value(9) + ']')) addresses << fields[1].section(':', 0, 0);
+  }
+  return addresses;
+}
+
 /// One camera on each protocol.
 struct Cameras {
   MediaServer server{"hunter2"};
@@ -97,6 +110,9 @@ class LiveStreamsTest : public QObject {
 
     cameras.start(clip());
     VERIFY_EVENTUALLY(rig, all_are(rig, InputPhase::live) && all_show(rig, 64, 1));
+    // The UDP listener, the SRT caller, and two ports for each of RTSP's tracks.
+    VERIFY_EVENTUALLY(
+        rig, own_udp_addresses().count("0100007F") >= 6 && !own_udp_addresses().contains("00000000"));
     std::vector<std::future<bool>> in_step;
     for (int i = 0; i < 6; ++i) {
       in_step.push_back(std::async(std::launch::async, [&rig, i] {

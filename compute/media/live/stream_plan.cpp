@@ -1,7 +1,6 @@
 #include "compute/media/live/stream_plan.h"
 
 #include <arpa/inet.h>
-#include <dlfcn.h>
 #include <netdb.h>
 
 #include <algorithm>
@@ -31,30 +30,12 @@ void allow(StreamPlan& plan, const char* protocols, const char* formats) {
   if (std::string_view(formats).find(',') == std::string_view::npos) plan.format = formats;
 }
 
-/// The SRT library prints to standard error by itself, stream ids included.
-void silence_srt() {
-  using Handler = void(void*, int, const char*, int, const char*, const char*);
-  const auto set = reinterpret_cast<void (*)(void*, Handler*)>(dlsym(RTLD_DEFAULT, "srt_setloghandler"));
-  if (set != nullptr) set(nullptr, [](void*, int, const char*, int, const char*, const char*) {});
-}
-
 }  // namespace
 
 std::map<std::string, std::string> tls_options() {
   std::map<std::string, std::string> options{{"tls_verify", "1"}};
   if (const char* authorities = std::getenv("SSL_CERT_FILE"); authorities != nullptr && *authorities != 0)
     options["ca_file"] = authorities;
-  return options;
-}
-
-std::map<std::string, std::string> prepare_srt(Address& address) {
-  static const bool silenced = (silence_srt(), true);
-  static_cast<void>(silenced);
-  std::map<std::string, std::string> options;
-  for (const std::string key : {"passphrase", "streamid"}) {
-    if (const std::optional<std::string> value = address.value_of(key)) options[key] = *value;
-    std::erase_if(address.query, [&](const std::string& item) { return item.starts_with(key + '='); });
-  }
   return options;
 }
 
@@ -69,6 +50,8 @@ StreamPlan plan_stream(std::string_view whole_address, bool rtsp_over_udp) {
   if (scheme == "rtsp") {
     allow(plan, rtsp_over_udp ? "tcp,udp,rtp" : "tcp", "rtsp");
     plan.options["rtsp_transport"] = rtsp_over_udp ? "udp" : "tcp";
+    // Its ports would otherwise take anyone's packets, on every interface.
+    if (rtsp_over_udp) plan.options["rtsp_flags"] = "filter_src";
     plan.options["allowed_media_types"] = "video+audio";
   } else if (scheme == "rtmp" || scheme == "rtmps") {
     allow(plan, "rtmp,rtmps,tcp,tls", "flv");
