@@ -92,10 +92,12 @@ class SoundFile {
   }
 
   void start_resampler(AVFrame& frame) {
-    AVChannelLayout layout{};
+    AVChannelLayout layout{}, usual{};
     av_channel_layout_default(&layout, channels_);
-    // With as many channels out as in, each passes through as it is.
-    AVChannelLayout* from = frame.ch_layout.nb_channels == channels_ ? &layout : &frame.ch_layout;
+    av_channel_layout_default(&usual, frame.ch_layout.nb_channels);
+    // With as many channels out as in, each passes through as it is. FFmpeg cannot mix ambisonics as such.
+    const bool placed = usual.nb_channels != channels_ && frame.ch_layout.order == AV_CHANNEL_ORDER_NATIVE;
+    AVChannelLayout* from = placed ? &frame.ch_layout : &usual;
     SwrContext* resampler = nullptr;
     int status = swr_alloc_set_opts2(&resampler, &layout, AV_SAMPLE_FMT_FLT, rate_, from,
                                      static_cast<AVSampleFormat>(frame.format),
