@@ -44,6 +44,7 @@ add_subdirectory(ui/viewport)
 add_subdirectory(ui)
 add_subdirectory(app/cli)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -6,14 +6,14 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/seamline
 
 build_packages=(
-  g++ cmake ninja-build pkg-config ccache mold
+  g++ cmake ninja-build pkg-config ccache mold dpkg-dev file
   qt6-base-dev qt6-svg-dev qt6-multimedia-dev libqt6opengl6-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri
   libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
   libcli11-dev libexiv2-dev libfmt-dev libglm-dev libhwy-dev librapidcheck-dev libtbb-dev nlohmann-json3-dev
   libceres-dev libopencv-features2d-dev libopencv-imgproc-dev libopencv-stitching-dev libspng-dev libyaml-cpp-dev
   fonts-inter
 )
-test_packages=(ffmpeg hugin-tools locales qt6-l10n-tools openssl xauth xvfb)
+test_packages=(ffmpeg hugin-tools locales man-db qt6-l10n-tools openssl xauth xvfb)
 lint_packages=(clang-format-14 clang-22 clang-tidy-22 git jq shellcheck)
 
 install_packages() {

@@ -13,6 +13,7 @@
 #include "app/cli/finish_options.h"
 #include "app/cli/option_readers.h"
 #include "app/cli/project_output.h"
+#include "app/cli/reference/reference.h"
 #include "compute/core/limits.h"
 
 namespace seamline::cli {
@@ -278,6 +279,7 @@ std::vector<Command> command_table() {
        .files_help = "The folder, which is made if need be",
        .groups = {{"Options", {overwrite, json, quiet}}},
        .run = run_demo},
+      reference_command(),
   };
 }
 
