@@ -26,14 +26,17 @@ int scaled_quality(const WriterOptions& options, double worst, double best) {
   return static_cast<int>(std::lround(std::lerp(worst, best, (quality - 1) / 99.0)));
 }
 
-/// The options for the settings' bit rate, with or without a cap on its peaks; or else `by_quality`.
-std::string rate_control(const WriterOptions& options, bool capped, const std::string& by_quality) {
-  constexpr int kMost = INT_MAX / 1000;
+/// The options for the settings' bit rate, whose peaks may reach `peak_percent` of it, or anything if that is
+/// 0; or else `by_quality`.
+std::string rate_control(const WriterOptions& options, std::int64_t peak_percent,
+                         const std::string& by_quality) {
+  constexpr std::int64_t kMost = INT_MAX / 1000;
   const std::optional<int>& kilobits = options.settings.kilobits_per_second;
   if (!kilobits) return by_quality;
-  if (!capped) return fmt::format("b={}k", *kilobits);
-  return fmt::format("b={}k maxrate={}k bufsize={}k", *kilobits, std::min(*kilobits * 3 / 2, kMost),
-                     std::min(*kilobits * 2, kMost));
+  if (peak_percent == 0) return fmt::format("b={}k", *kilobits);
+  return fmt::format("b={}k maxrate={}k bufsize={}k", *kilobits,
+                     std::min(*kilobits * peak_percent / 100, kMost),
+                     std::min(*kilobits * std::int64_t{2}, kMost));
 }
 
 /// Loss would turn invalid distances into far ones, and near ones into others, along every edge.
@@ -49,15 +52,15 @@ std::vector<Recipe> nvenc_recipes(Codec codec, PixelFormat pixels, const WriterO
   if (codec == Codec::prores || codec == Codec::ffv1 || needs_lossless(options)) return {};
   return {{name,
            fmt::format("preset={} rc=vbr {}", options.fastest ? "p1" : "p5",
-                       rate_control(options, true,
+                       rate_control(options, 150,
                                     fmt::format("b=0 maxrate=800M cq={}", scaled_quality(options, 42, 12)))),
            deep ? PixelFormat::p010 : PixelFormat::nv12}};
 }
 
 std::vector<Recipe> software_recipes(Codec codec, PixelFormat pixels, const WriterOptions& options) {
   const bool fastest = options.fastest;
-  const auto aim = [&](double worst, double best) {
-    return rate_control(options, codec != Codec::av1,
+  const auto aim = [&](double worst, double best, int peak_percent = 0) {
+    return rate_control(options, peak_percent,
                         fmt::format("b=0 crf={}", scaled_quality(options, worst, best)));
   };
   if (needs_lossless(options) && codec == Codec::h264) return {{"libx264", "preset=veryfast qp=0"}};
@@ -65,10 +68,11 @@ std::vector<Recipe> software_recipes(Codec codec, PixelFormat pixels, const Writ
     return {{"libx265", "preset=veryfast x265-params=log-level=none:lossless=1"}};
   switch (codec) {
     case Codec::h264:
-      return {{"libx264", fmt::format("preset={} {}", fastest ? "ultrafast" : "veryfast", aim(40, 8))}};
+      return {{"libx264", fmt::format("preset={} {}", fastest ? "ultrafast" : "veryfast", aim(40, 8, 150))}};
     case Codec::hevc:
-      return {{"libx265", fmt::format("preset={} {} x265-params=log-level=none",
-                                      fastest ? "ultrafast" : "veryfast", aim(42, 10))}};
+      // For its first seconds x265 spends all that its cap and its buffer allow, whatever the average.
+      return {{"libx265", fmt::format("preset={} {} x265-params=log-level=none:vbv-init=0.3",
+                                      fastest ? "ultrafast" : "veryfast", aim(42, 10, 120))}};
     case Codec::av1:
       return {{"libsvtav1", fmt::format("preset={} {}", fastest ? 12 : 9, aim(58, 12))},
               {"libaom-av1",
