@@ -20,7 +20,9 @@ class InstallTest : public QObject {
     return found;
   }
 
-  [[nodiscard]] QStringList commands() const { return matches(here_.seamline("--help"), "^  ([a-z]+) {3}"); }
+  [[nodiscard]] QStringList commands() const {
+    return matches(here_.seamline("--help"), "^  ([a-z][a-z-]+) {3}");
+  }
 
   [[nodiscard]] QStringList options_of(const QString& command) const {
     return matches(here_.seamline(command + " --help"), "^  (?:-.,)?(--[a-z-]+)");
