@@ -198,7 +198,7 @@ class DeliveryTest : public QObject {
         const double share =
             static_cast<double>(QFileInfo(work_.path("rate.mp4")).size()) * 8 / 3000 / kilobits;
         // An encoder has barely settled in so short a clip.
-        QVERIFY2(share > 0.7 && share < 1.35, qPrintable(codec + ": " + QString::number(share)));
+        QVERIFY2(share > 0.7 && share < 1.3, qPrintable(codec + ": " + QString::number(share)));
       }
     }
   }

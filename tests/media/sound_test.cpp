@@ -112,6 +112,16 @@ class SoundTest : public QObject {
     QVERIFY(!probe_sound(here.make(kPictures, "mute.mp4")));
     VERIFY_REFUSED("mute.mp4: it has no sound", SoundReader(here.source("mute.mp4")));
   }
+
+  void ambisonics_mix_down() {
+    const MediaFolder here;
+    const Source source =
+        here.make("-f lavfi -i aevalsrc=0.5*sin(1000*t)|0|0|0:d=0.5:s=48000 -c:a libopus -mapping_family 2",
+                  "round.opus");
+    std::vector<float> samples(9600);
+    SoundReader(source, 48000, 1).read(samples);
+    QVERIFY(std::ranges::max(samples) > 0.1F);
+  }
 };
 
 QTEST_GUILESS_MAIN(SoundTest)
