@@ -69,7 +69,7 @@ std::string entry(const std::string& term, const std::string& help) {
 }
 
 std::string call_of(const Option& option) {
-  const std::string name = fmt::format("\\fB{}\\fR", escaped(replaced(option.name, ",", ", ")));
+  std::string name = fmt::format("\\fB{}\\fR", escaped(replaced(option.name, ",", ", ")));
   if (option.value_name.empty()) return name;
   return fmt::format("{} \\fI{}\\fR{}", name, escaped(option.value_name), option.many ? "..." : "");
 }
