@@ -14,6 +14,7 @@ build_packages=(
   fonts-inter
 )
 test_packages=(ffmpeg hugin-tools locales man-db qt6-l10n-tools openssl xauth xvfb)
+test_packages+=(munge slurm-client slurmctld slurmd)
 lint_packages=(clang-format-14 clang-22 clang-tidy-22 git jq shellcheck)
 
 install_packages() {
@@ -38,6 +39,12 @@ install_packages() {
   "${as_root[@]}" apt-get update -qq </dev/null >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+  # The tests start servers of their own, so these need no service.
+  for package in "${missing[@]}"; do
+    [[ $package =~ ^(munge|slurmctld|slurmd)$ ]] || continue
+    "${as_root[@]}" invoke-rc.d --quiet "$package" stop >&2 || true
+    "${as_root[@]}" update-rc.d "$package" disable >&2 || true
+  done
 }
 
 # Debian lacks MediaMTX, against which the live tests run. Without it they skip.

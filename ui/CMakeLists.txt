@@ -10,7 +10,8 @@ seamline_library(ui
     depth_panel/depth_canvas.cpp depth_panel/depth_legend.cpp depth_panel/depth_panel.cpp
     depth_panel/depth_panel_export.cpp depth_panel/depth_text.cpp depth_panel/depth_view.cpp
     export/destination.cpp export/export_commands.cpp export/export_dialog.cpp export/export_types.cpp
-    export/exporter.cpp export/preset_choices.cpp export/queue_window.cpp export/snapshot.cpp
+    export/exporter.cpp export/farm_section.cpp
+    export/preset_choices.cpp export/queue_window.cpp export/snapshot.cpp
     export/takes_dialog.cpp
     format_panel/display_image.cpp format_panel/file_section.cpp format_panel/format_panel.cpp
     format_panel/format_scope.cpp format_panel/format_text.cpp format_panel/guess_grid.cpp

@@ -10,6 +10,7 @@ seamline_library(cli
     commands/frame_commands.cpp commands/info.cpp commands/live_command.cpp commands/live_report.cpp
     commands/locate.cpp commands/masks_command.cpp commands/presets_command.cpp commands/sync_command.cpp
     commands/takes_command.cpp commands/trouble_report.cpp
+    commands/farm_commands.cpp
     reference/completion.cpp reference/manual_page.cpp reference/reference.cpp
   PRIVATE seamline_demo seamline_jobs CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(parser.cpp reference/manual_page.cpp

@@ -11,6 +11,7 @@
 #include "compute/jobs/analyses/colour_job.h"
 #include "compute/jobs/analyses/sync_job.h"
 #include "compute/jobs/export/export_presets.h"
+#include "compute/jobs/farm/farm_options.h"
 #include "compute/jobs/setup/automatic.h"
 
 namespace seamline::cli {
@@ -44,6 +45,10 @@ struct Arguments {
   std::string saved_preset, deleted_preset;
   std::vector<int> takes;
   std::string render_type;
+
+  std::optional<EncoderChoice> encoder;
+  FarmOptions farm;
+  bool no_wait = false;
 
   bool stabilises = false;
   std::optional<MotionOrigin> motion_origin;

@@ -6,6 +6,7 @@
 #include "app/cli/commands/commands.h"
 #include "app/cli/commands/depth_command.h"
 #include "app/cli/commands/exchange_commands.h"
+#include "app/cli/commands/farm_commands.h"
 #include "app/cli/commands/frame_commands.h"
 #include "app/cli/commands/live_command.h"
 #include "app/cli/commands/masks_command.h"
@@ -152,6 +153,12 @@ std::vector<Command> command_table() {
        overwrite,
        json,
        quiet}};
+  const std::vector<OptionGroup> rendering{with(writing, delivery_options()),
+                                           with(picture_options(), {crop_option()}),
+                                           overlay_options(),
+                                           sound_options(),
+                                           with(encoding_options(), {encoder_option()}),
+                                           input_options()};
   const std::string project_help = "A .seamline, Hugin, PTGui or VideoStitch project, or a calibration";
   const std::string footage_help = "Videos, stills, sequences (cam0/%04d.png) or raw files";
 
@@ -227,9 +234,11 @@ std::vector<Command> command_table() {
        .example = "trip.seamline -o trip.mp4 --size 3840x1920",
        .files_name = "PROJECT",
        .files_help = project_help,
-       .groups = {with(writing, delivery_options()), with(picture_options(), {crop_option()}),
-                  overlay_options(), sound_options(), encoding_options(), input_options()},
+       .groups = rendering,
        .run = run_render},
+      farm_command(rendering),
+      farm_task_command(),
+      join_command({overwrite, json, quiet}),
       live_command({device, overwrite, json, quiet},
                    {picture_options(), overlay_options(), sound_options(), input_options()}),
       {.name = "convert",

@@ -22,12 +22,16 @@ class Interruption {
 /// While it lives, such a signal only asks for a stop. Another, a second or more later, ends the process.
 class CleanStop {
  public:
-  CleanStop();
+  enum class HangUp { asks, ends };
+
+  explicit CleanStop(HangUp hang_up = HangUp::asks);
   CleanStop(const CleanStop&) = delete;
   CleanStop& operator=(const CleanStop&) = delete;
   ~CleanStop();
 
   [[nodiscard]] std::stop_token token() const { return source_.get_token(); }
+  /// By the signal that asked for the stop, as it would have ended without this.
+  [[noreturn]] static void end_process();
 
  private:
   std::stop_source source_;

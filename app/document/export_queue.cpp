@@ -2,23 +2,26 @@
 
 #include <QElapsedTimer>
 #include <algorithm>
+#include <utility>
 
 #include "app/document/job_runner.h"
 #include "app/document/paths.h"
 #include "compute/jobs/export/export_files.h"
+#include "compute/jobs/farm/farm.h"
 
 namespace seamline {
 
 using State = ExportItem::State;
 
-int ExportQueue::add(std::shared_ptr<Device> device, Project project, const ExportOptions& options) {
+int ExportQueue::add(std::shared_ptr<Device> device, Project project, const ExportOptions& options,
+                     const std::optional<FarmOptions>& farm) {
   std::vector<std::filesystem::path> files = export_files(project, options);
   for (const std::filesystem::path& file : files) {
     if (will_write(file)) throw Error("{}: another export is writing it; choose another name", file.string());
   }
   const int id = ++last_id_;
   items_.push_back({id, std::move(device), std::make_shared<const Project>(std::move(project)), options,
-                    std::move(files)});
+                    std::move(files), farm});
   start_next();
   return id;
 }
@@ -79,7 +82,7 @@ void ExportQueue::retry(int id) {
   const ExportItem* own = find(id);
   if (own == nullptr || (own->state != State::failed && own->state != State::cancelled)) return;
   const ExportItem old = *own;
-  add(old.device, *old.project, old.options);
+  add(old.device, *old.project, old.options, old.farm);
   remove(id);
 }
 
@@ -100,19 +103,29 @@ void ExportQueue::set_held(bool held) {
 }
 
 void ExportQueue::start_next() {
-  const auto next = std::ranges::find(items_, State::waiting, &ExportItem::state);
-  const bool busy = std::ranges::count(items_, State::running, &ExportItem::state) > 0;
-  if (!held_ && !busy && next != items_.end()) run(*next);
+  bool busy = std::ranges::any_of(
+      items_, [](const ExportItem& each) { return each.state == State::running && !each.farm; });
+  for (ExportItem& next : items_) {
+    if (!held_ && next.state == State::waiting && (next.farm || !std::exchange(busy, true))) run(next);
+  }
   emit changed();
 }
 
 void ExportQueue::run(ExportItem& next) {
   const auto result = std::make_shared<ExportResult>();
   next.state = State::running;
-  Job* job = jobs_.start(
-      tr("Exporting %1").arg(to_text(next.options.path.filename())),
-      [result, device = next.device, project = next.project, options = next.options](
-          const Progress& progress) { *result = export_project(device, *project, options, progress); });
+  const auto work = [result, own = next](const Progress& progress) {
+    if (own.farm) {
+      FarmRender farm(*own.project, own.options, *own.farm, progress);
+      farm.submit();
+      *result = farm.wait();
+    } else {
+      *result = export_project(own.device, *own.project, own.options, progress);
+    }
+  };
+  Job* job = jobs_.start((next.farm ? tr("Exporting %1 on the farm") : tr("Exporting %1"))
+                             .arg(to_text(next.options.path.filename())),
+                         work);
   next.job = job;
   if (next.options.product != ExportProduct::st_maps) job->set_rate_unit(tr("fps"));
 

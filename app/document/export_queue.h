@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/jobs/export/export.h"
+#include "compute/jobs/farm/farm_options.h"
 
 namespace seamline {
 
@@ -20,6 +21,7 @@ struct ExportItem {
   std::shared_ptr<const Project> project;  ///< As it was when it joined the queue.
   ExportOptions options;
   std::vector<std::filesystem::path> files;  ///< As export_files() names them.
+  std::optional<FarmOptions> farm;           ///< If Slurm is to do the work.
   State state = State::waiting;
   Job* job = nullptr;  ///< While it runs.
   QString problem;     ///< Why it failed.
@@ -30,8 +32,8 @@ struct ExportItem {
   [[nodiscard]] bool is_pending() const { return state == State::waiting || state == State::running; }
 };
 
-/// Runs exports one at a time, in order, while editing goes on. An id that is not there is ignored. GUI
-/// thread only.
+/// Runs exports one at a time, in order, while editing goes on. Those for the farm take no turn. An id that
+/// is not there is ignored. GUI thread only.
 class ExportQueue : public QObject {
   Q_OBJECT
 
@@ -40,7 +42,8 @@ class ExportQueue : public QObject {
 
   /// For any project, open or not. Returns the item's id. Throws Error if a pending item writes one of its
   /// files.
-  int add(std::shared_ptr<Device> device, Project project, const ExportOptions& options);
+  int add(std::shared_ptr<Device> device, Project project, const ExportOptions& options,
+          const std::optional<FarmOptions>& farm = {});
   /// Those that have ended stay until they are removed.
   [[nodiscard]] const std::vector<ExportItem>& items() const { return items_; }
   [[nodiscard]] const ExportItem* find(int id) const;

@@ -4,7 +4,9 @@ seamline_library(jobs
     analyses/stabilise_job.cpp analyses/sync_clips.cpp analyses/sync_job.cpp analyses/time_zero.cpp
     depth/depth_export.cpp depth/depth_meter.cpp depth/pair_project.cpp
     export/cube_faces.cpp export/export.cpp export/export_files.cpp export/export_presets.cpp
-    export/export_run.cpp export/framing.cpp export/hugin_export.cpp export/input_guard.cpp export/st_maps.cpp
+    export/export_run.cpp export/framing.cpp export/hugin_export.cpp export/input_guard.cpp export/recipe.cpp
+    export/st_maps.cpp
+    farm/farm.cpp farm/farm_folder.cpp farm/program.cpp farm/slurm.cpp farm/tasks.cpp farm/watch.cpp
     footage/feed.cpp footage/footage.cpp footage/marks.cpp footage/sound.cpp footage/stage.cpp
     footage/timeline.cpp footage/waveform.cpp
     raw_guess/mosaic_levels.cpp raw_guess/raw_bytes.cpp raw_guess/raw_guess.cpp

@@ -48,6 +48,10 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
   add_preset(destination);
   add_file(destination);
   add_frames(destination);
+  if (FarmSection::is_offered()) {
+    farm_section_.emplace(*panel_, *destination,
+                          [this] { return export_types()[type_].kind != OutputKind::still; });
+  }
   Section* encoding = panel_->add_section(tr("Encoding"));
   add_encoding(encoding);
   panel_->show_when(add_sound_section(*panel_, true),
@@ -77,7 +81,7 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
   column->addLayout(foot);
   for (QPushButton* button : findChildren<QPushButton*>()) button->setAutoDefault(false);
   go->setDefault(true);
-  resize(600, 560);
+  resize(600, farm_section_ ? 660 : 560);
   follow_preset(context_.file);
   file_->setFocus();
 }
@@ -323,6 +327,7 @@ void ExportDialog::accept() {
   DestinationCheck check;
   try {
     if (chosen) check_preset_file(*chosen, file.fileName().toStdString());
+    if (farm_section_) farm_ = farm_section_->take();
     check = check_destination(project(), options_, context_.timeline.frame_count, *context_.queue);
   } catch (const Error& error) {
     check.objection = error.what();

@@ -4,6 +4,7 @@
 
 #include "app/document/document.h"
 #include "compute/jobs/footage/timeline.h"
+#include "ui/export/farm_section.h"
 #include "ui/export/preset_choices.h"
 
 class QComboBox;
@@ -39,6 +40,7 @@ class ExportDialog : public QDialog {
   /// With the chosen preset, sound and export settings.
   [[nodiscard]] const Project& project() const { return draft_.project(); }
   [[nodiscard]] const ExportOptions& options() const { return options_; }
+  [[nodiscard]] const std::optional<FarmOptions>& farm() const { return farm_; }
   [[nodiscard]] PresetChoice preset() const;
 
   /// Stays open if the file cannot be written there, or the user will not replace one.
@@ -61,6 +63,8 @@ class ExportDialog : public QDialog {
   Document draft_;
   ExportContext context_;
   ExportOptions options_;
+  std::optional<FarmSection> farm_section_;
+  std::optional<FarmOptions> farm_;
   int type_ = 0;
   ExportSettings set_aside_;  ///< The video's while the type is another, and the reverse.
   Panel* panel_;

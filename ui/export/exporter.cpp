@@ -88,13 +88,13 @@ void Exporter::start(const ExportDialog& dialog, const Preview& preview) {
   });
   last_file_ = to_text(dialog.options().path);
   last_preset_ = dialog.preset();
-  enqueue(preview, {{project, dialog.options()}});
+  enqueue(preview, {{project, dialog.options()}}, dialog.farm());
 }
 
-void Exporter::enqueue(const Preview& preview,
-                       const std::vector<std::pair<Project, ExportOptions>>& exports) {
+void Exporter::enqueue(const Preview& preview, const std::vector<std::pair<Project, ExportOptions>>& exports,
+                       const std::optional<FarmOptions>& farm) {
   try {
-    for (const auto& [project, options] : exports) queue_.add(preview.device(), project, options);
+    for (const auto& [project, options] : exports) queue_.add(preview.device(), project, options, farm);
   } catch (const Error& error) {
     emit finished({Notice::Kind::error, {error.what()}});
     return;

@@ -48,7 +48,8 @@ class Exporter : public QObject {
 
  private:
   void start(const ExportDialog& dialog, const Preview& preview);
-  void enqueue(const Preview& preview, const std::vector<std::pair<Project, ExportOptions>>& exports);
+  void enqueue(const Preview& preview, const std::vector<std::pair<Project, ExportOptions>>& exports,
+               const std::optional<FarmOptions>& farm = {});
   void report(const ExportItem& item);
 
   Document& document_;

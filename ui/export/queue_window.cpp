@@ -59,6 +59,8 @@ QString status_of(const ExportItem& item) {
   switch (item.state) {
     case State::waiting: return QueueWindow::tr("Waiting");
     case State::running:
+      if (item.farm && item.job->done() == 0 && !item.job->cancelling())
+        return QueueWindow::tr("Waiting for the farm…");
       return item.job->total() > 0 || item.job->cancelling() ? progress_text(*item.job)
                                                              : QueueWindow::tr("Starting…");
     case State::done: return QueueWindow::tr("Done in %1").arg(duration_text(item.seconds));
@@ -220,9 +222,10 @@ void QueueWindow::show_selection() {
   const bool failed = item != nullptr && item->state == State::failed;
   const QString text = item == nullptr ? tr("Nothing is queued. Each export that you start waits its turn "
                                             "here, and you can go on editing.")
-                       : failed
-                           ? theme::sentence(item->problem)
-                           : (QStringList{to_text(item->options.path)} + item->notes.mid(0, 2)).join('\n');
+                       : failed        ? theme::sentence(item->problem)
+                                       : (QStringList{to_text(item->options.path)} +
+                                   (item->job != nullptr ? item->job->notes() : item->notes).mid(0, 2))
+                                      .join('\n');
   if (detail_->text() == text) return;
   theme::set_role(detail_, failed ? "error" : "dim");
   detail_->setText(text);

@@ -52,7 +52,8 @@ ExportCall::ExportCall(const Arguments& call)
               .overwrite = call.overwriting(),
               .frames = call.frames,
               .marked = !call.names_frames,
-              .product = call.preset ? product_of(*call.preset) : ExportProduct::picture} {}
+              .product = call.preset ? product_of(*call.preset) : ExportProduct::picture,
+              .encoder = call.encoder.value_or(EncoderChoice::automatic)} {}
 
 void ExportCall::conclude(Console& console, const ExportResult& result, const Report::Fields& more) const {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
@@ -104,17 +105,20 @@ void conclude(const Arguments& arguments, Console& console, Report::Fields field
   print(Report(std::move(fields)).json());
 }
 
-void run_render(const Arguments& arguments, Console& console) {
-  Project project = open_named_project(arguments, console);
+RenderCall::RenderCall(const Arguments& arguments, Console& console)
+    : project(open_named_project(arguments, console)), call(arguments) {
   const double masks_feather = project.feather_degrees;
   arguments.apply_to(project);
-  ExportCall call(arguments);
   if (project.feather_degrees != masks_feather) {
     Optimiser optimiser(call.device);
     project.seams.keys = refeathered_keys(optimiser, project, {.stop = console.progress("").stop});
   }
   crop_if_asked(arguments, console, call.device, project);
   call.options.project_file = arguments.files.front();
+}
+
+void run_render(const Arguments& arguments, Console& console) {
+  const auto [project, call] = RenderCall(arguments, console);
   call.conclude(
       console,
       export_project(call.device, project, call.options,

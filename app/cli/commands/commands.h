@@ -40,6 +40,14 @@ struct ExportCall {
   ExportOptions options;
 };
 
+/// The project that a call names, as its options would have it rendered.
+struct RenderCall {
+  RenderCall(const Arguments& arguments, Console& console);
+
+  Project project;
+  ExportCall call;
+};
+
 [[nodiscard]] Report describe_cameras(const Project& project);
 [[nodiscard]] Report::Fields describe_format(const ImageFormat& format);
 [[nodiscard]] Report describe_decoder(const DecoderInfo& decoder);

@@ -112,6 +112,7 @@ class DepthExport {
     const bool coloured = result_.content == colour;
     WriterOptions writing = run_.writer_options(plan_.size, coloured);
     writing.settings = options_.settings;
+    writing.part.reset();  // Its recipe is the stitch's.
     writing.footage = {.pixels = PixelFormat::rgb24};
     if (coloured) {
       result_.unit = "colour";

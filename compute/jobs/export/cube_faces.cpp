@@ -44,6 +44,7 @@ std::unique_ptr<Writer> open_faces_writer(ExportRun& run, std::span<const std::f
     run.guard_inputs(file);
     WriterOptions options = run.writer_options({face_size, face_size});
     options.path = file;
+    if (options.part) options.part->recipe += fmt::format("-{}", faces.size());
     faces.push_back(Writer::open(cpu, options));
   }
   if (const PixelFormatInfo& info = describe(faces.front()->format().pixels);

@@ -43,21 +43,23 @@ std::unique_ptr<Writer> open_stitch(const std::shared_ptr<Device>& device, Expor
   return Writer::open(device, options);
 }
 
+ExportResult with_files(ExportResult result, const Project& project, const ExportOptions& options) {
+  result.format.size = project.output.size;
+  result.files = export_files(project, options);
+  return result;
+}
+
 }  // namespace
 
-void check_export(const std::shared_ptr<Device>& device, const Project& project,
-                  const ExportOptions& options) {
+ExportResult check_export(const std::shared_ptr<Device>& device, const Project& project,
+                          const ExportOptions& options, const Progress& progress) {
   check_stitch(project, options);
-  const Progress silent;
-  ExportRun job(device, project, options, silent);
-  if (options.product == ExportProduct::st_maps) {
-    const StMaps trial(job, project, options);
-    return;
-  }
+  ExportRun job(device, project, options, progress);
+  if (options.product == ExportProduct::st_maps) return StMaps(job, project, options).result();
   check_compositing(project);
   // Whoever reads a named pipe would take its closing for the end.
-  if (std::error_code error; !std::filesystem::is_fifo(options.path, error))
-    open_stitch(device, job, project, options);
+  if (std::error_code error; std::filesystem::is_fifo(options.path, error)) return {};
+  return with_files(job.result(*open_stitch(device, job, project, options)), project, options);
 }
 
 ExportResult export_project(const std::shared_ptr<Device>& device, const Project& project,
@@ -78,9 +80,7 @@ ExportResult export_project(const std::shared_ptr<Device>& device, const Project
         composer.stitch(project, output, time, frames, target);
         composer.queue().wait();
       });
-  result.format.size = project.output.size;
-  result.files = export_files(project, options);
-  return result;
+  return with_files(std::move(result), project, options);
 }
 
 ExportResult convert_source(const std::shared_ptr<Device>& device, const Source& source,

@@ -9,6 +9,7 @@
 #include "compute/core/atomic_file.h"
 #include "compute/core/progress.h"
 #include "compute/media/read/source_reader.h"
+#include "compute/media/write/writer.h"
 
 namespace seamline {
 
@@ -31,6 +32,7 @@ struct ExportOptions {
   std::filesystem::path project_file;  ///< If there is one. Like the footage, it is never overwritten.
   bool marked = false;                 ///< The project's in and out points take the place of `frames`.
   ExportProduct product = ExportProduct::picture;
+  EncoderChoice encoder = EncoderChoice::automatic;
 };
 
 struct ExportResult {
@@ -41,6 +43,7 @@ struct ExportResult {
   bool has_sound = false;
   std::vector<DecoderInfo> decoders;         ///< For each source; empty for one that no camera uses.
   std::vector<std::filesystem::path> files;  ///< Of a project, as export_files() names them.
+  std::int64_t first_frame = 0;
 };
 
 /// Stitches the project with its own output, sound and export settings. It blocks, counts frames through
@@ -49,9 +52,10 @@ struct ExportResult {
 ExportResult export_project(const std::shared_ptr<Device>& device, const Project& project,
                             const ExportOptions& options, const Progress& progress = {});
 
-/// Throws what export_project() would throw before its first frame, and writes nothing.
-void check_export(const std::shared_ptr<Device>& device, const Project& project,
-                  const ExportOptions& options);
+/// Throws what export_project() would throw before its first frame, and writes nothing. Returns what that
+/// would, as far as it is known by then.
+ExportResult check_export(const std::shared_ptr<Device>& device, const Project& project,
+                          const ExportOptions& options, const Progress& progress = {});
 
 /// As export_project(), for one source's pictures as they are, in another pixel format or codec.
 ExportResult convert_source(const std::shared_ptr<Device>& device, const Source& source,

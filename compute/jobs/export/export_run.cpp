@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compute/jobs/export/input_guard.h"
+#include "compute/jobs/export/recipe.h"
 #include "compute/jobs/footage/marks.h"
 #include "compute/jobs/footage/pre_roll.h"
 #include "compute/jobs/footage/sound.h"
@@ -28,15 +29,6 @@ ImageFormat deepest_format(std::span<const SourceState> sources) {
     if (!deepest || depth(format) > depth(*deepest)) deepest = format;
   }
   return deepest.value_or(ImageFormat{});
-}
-
-std::optional<SoundTrack> sound_track(const Project& project, Rational start_seconds) {
-  const std::optional<Source> source = sound_source(project);
-  if (!source) return std::nullopt;
-  const auto reader = std::make_shared<SoundReader>(*source);
-  reader->seek(start_seconds + source->offset_seconds);
-  return SoundTrack{reader->sample_rate(), reader->channels(),
-                    [reader](std::span<float> samples) { reader->read(samples); }};
 }
 
 }  // namespace
@@ -80,6 +72,36 @@ void ExportRun::check_shapes() const {
   }
 }
 
+std::optional<SoundTrack> ExportRun::sound_track() const {
+  const std::optional<Source> source = sound_source(project_);
+  if (!source) return std::nullopt;
+  const auto reader = std::make_shared<SoundReader>(*source);
+  const Rational origin_seconds = timeline_.time_of(0) + source->offset_seconds;
+  reader->seek(origin_seconds);
+  const auto to_skip = std::make_shared<std::int64_t>(0);
+  const auto read = [reader, to_skip, &progress = progress_](std::span<float> samples) {
+    while (*to_skip > 0) {
+      progress.check();
+      const std::int64_t count = std::min(*to_skip, std::ssize(samples));
+      reader->read(samples.first(count));
+      *to_skip -= count;
+    }
+    reader->read(samples);
+  };
+  SoundTrack track{reader->sample_rate(), reader->channels(), read};
+  if (!is_part_) return track;
+  track.start_seconds = Rational(first_) / timeline_.rate;
+  // After a seek, an AAC decoder makes up other noise. So a part that must lose nothing reads its way there.
+  track.seek = [=, lossless = project_.export_settings.codec == Codec::ffv1](std::int64_t sample) {
+    if (lossless) {
+      *to_skip = sample * reader->channels();
+    } else {
+      reader->seek(origin_seconds + Rational(sample, reader->sample_rate()));
+    }
+  };
+  return track;
+}
+
 WriterOptions ExportRun::writer_options(Size size, bool with_sound) {
   const bool sounds = with_sound && kind_ == OutputKind::video;
   WriterOptions options{.path = options_.path,
@@ -88,9 +110,13 @@ WriterOptions ExportRun::writer_options(Size size, bool with_sound) {
                         .rate = timeline_.rate,
                         .settings = project_.export_settings,
                         .footage = footage_format(),
-                        .sound = sounds ? sound_track(project_, timeline_.time_of(first_)) : std::nullopt,
+                        .sound = sounds ? sound_track() : std::nullopt,
                         .first_number = first_,
-                        .frame_count = end_ - first_};
+                        .frame_count = end_ - first_,
+                        .encoder = options_.encoder};
+  if (is_part_ && kind_ == OutputKind::video)
+    options.part = {first_, end_, timeline_.only_stills ? end_ : timeline_.frame_count, timeline_.rate,
+                    recipe_of(project_)};
   has_sound_ |= options.sound.has_value();
   return options;
 }
@@ -103,7 +129,12 @@ ExportResult ExportRun::run(Writer& writer, const Draw& draw) {
   write_frames(writer, draw);
   progress_.check();
   writer.finish();
+  return result(writer);
+}
+
+ExportResult ExportRun::result(const Writer& writer) const {
   ExportResult result{end_ - first_, timeline_.rate, writer.format(), writer.encoder(), has_sound_};
+  result.first_frame = first_;
   for (const SourceState& source : footage_.states()) result.decoders.push_back(source.decoder);
   return result;
 }
@@ -118,6 +149,7 @@ void ExportRun::choose_frames() {
   const auto marked = options_.marked ? marked_frames(project_.marks, timeline_) : std::nullopt;
   const FrameRange range = marked ? FrameRange{marked->first, marked->end} : options_.frames;
   first_ = range.first;
+  is_part_ = range.first > 0 || range.end;
   if (first_ < 0 || (range.end && *range.end <= first_)) {
     throw Error("{}: the range of frames is empty", subject());
   }

@@ -42,10 +42,12 @@ class ExportRun {
   void pre_roll(const std::function<void(Rational, std::span<const Image>)>& see);
   /// Draws and writes the range, and finishes the writer.
   ExportResult run(Writer& writer, const Draw& draw);
+  [[nodiscard]] ExportResult result(const Writer& writer) const;
 
  private:
   [[nodiscard]] std::string subject() const;
   void choose_frames();
+  [[nodiscard]] std::optional<SoundTrack> sound_track() const;
   void note_software_decoders() const;
   void write_frames(Writer& writer, const Draw& draw);
 
@@ -58,6 +60,7 @@ class ExportRun {
   Timeline timeline_;
   std::int64_t first_ = 0;
   std::int64_t end_ = 0;
+  bool is_part_ = false;  ///< A range was asked for.
   bool has_sound_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "compute/core/error.h"
@@ -10,9 +11,9 @@
 #include "compute/media/write/writer.h"
 
 namespace seamline {
-namespace {
 
 std::vector<std::filesystem::path> files_named_by(const Source& source) {
+  if (source.has_address()) return source.files;
   try {
     return files_of(source);
   } catch (const Error&) {
@@ -20,7 +21,15 @@ std::vector<std::filesystem::path> files_named_by(const Source& source) {
   }
 }
 
-}  // namespace
+std::vector<std::filesystem::path> files_named_by(const Project& project) {
+  std::vector<std::filesystem::path> files;
+  for (const Source& source : project.sources) {
+    if (!source.has_address()) std::ranges::move(files_named_by(source), std::back_inserter(files));
+  }
+  files.insert(files.end(), {project.sound.file, project.look.file, project.depth.calibration});
+  for (const Overlay& overlay : project.overlays) files.insert(files.end(), {overlay.file, overlay.mask});
+  return files;
+}
 
 bool would_join(const std::filesystem::path& pattern, const std::filesystem::path& file) {
   std::error_code error;
@@ -38,18 +47,9 @@ bool would_join(const std::filesystem::path& pattern, const std::filesystem::pat
 }
 
 InputGuard::InputGuard(const Project& project) {
+  for (const std::filesystem::path& file : files_named_by(project)) protect(file);
   for (const Source& source : project.sources) {
-    if (source.has_address()) continue;
-    const std::vector<std::filesystem::path> files = files_named_by(source);
-    for (const std::filesystem::path& file : files) protect(file);
-    if (files != source.files) sequences_.push_back(source.files.front());
-  }
-  protect(project.sound.file);
-  protect(project.look.file);
-  protect(project.depth.calibration);
-  for (const Overlay& overlay : project.overlays) {
-    protect(overlay.file);
-    protect(overlay.mask);
+    if (files_named_by(source) != source.files) sequences_.push_back(source.files.front());
   }
 }
 

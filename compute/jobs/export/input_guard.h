@@ -11,6 +11,10 @@
 
 namespace seamline {
 
+/// With a sequence's pictures one by one. They need not exist.
+[[nodiscard]] std::vector<std::filesystem::path> files_named_by(const Source& source);
+[[nodiscard]] std::vector<std::filesystem::path> files_named_by(const Project& project);
+
 /// Whether a sequence would take `file` for one of its pictures.
 [[nodiscard]] bool would_join(const std::filesystem::path& pattern, const std::filesystem::path& file);
 

@@ -94,11 +94,16 @@ ExportResult StMaps::write(const std::shared_ptr<Device>& device, const Progress
     }
   }
   for (const auto& writer : writers_) writer->finish();
-  return {.frames = frames,
+  return result();
+}
+
+ExportResult StMaps::result() const {
+  return {.frames = run_.end_frame() - run_.first_frame(),
           .rate = run_.timeline().rate,
           .format = writers_.front()->format(),
           .encoder = writers_.front()->encoder(),
-          .files = files_};
+          .files = files_,
+          .first_frame = run_.first_frame()};
 }
 
 }  // namespace seamline

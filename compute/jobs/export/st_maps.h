@@ -13,6 +13,7 @@ class StMaps {
 
   /// Counts maps through `progress`.
   ExportResult write(const std::shared_ptr<Device>& device, const Progress& progress);
+  [[nodiscard]] ExportResult result() const;
 
  private:
   ExportRun& run_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 #include "compute/media/numbered_files.h"
 #include "compute/media/read/track_timing.h"
@@ -55,6 +56,7 @@ class SoundFile {
     // A codec needs a few packets to settle.
     const Rational preroll_seconds(1, 2);
     const Rational time = Rational(position, rate_) * speed_ + origin_seconds_ - preroll_seconds;
+    if (time > origin_seconds_ && !first_end_ && !ended_) decode_next();
     if (time <= origin_seconds_ || !file_.seek((time / tick_seconds_).floor())) file_.rewind();
     avcodec_flush_buffers(codec_.get());
     resampler_.reset();
@@ -83,12 +85,27 @@ class SoundFile {
     if (!next_input_ || input != input_ || std::abs((stamped - *next_input_).to_double()) > kJumpSeconds) {
       input_ = input;
       start_resampler(*frame);
-      next_input_ = stamped;
+      next_input_ = unrounded(stamped, *frame);
       buffer_.clear();
-      buffer_start_ = (stamped / speed_ * rate_).round();
+      // The resampler starts where the two rates' samples meet, so that a seek changes none of its output.
+      const std::int64_t from_rate = (speed_ * frame->sample_rate).round();
+      const std::int64_t period = from_rate / std::gcd(from_rate, rate_);
+      const std::int64_t sample = (*next_input_ * frame->sample_rate).round();
+      const std::int64_t start = Rational(sample, period).floor() * period;
+      swr_inject_silence(resampler_.get(), static_cast<int>(sample - start));
+      buffer_start_ = (Rational(start, frame->sample_rate) / speed_ * rate_).round();
     }
     next_input_ = *next_input_ + Rational(frame->nb_samples, frame->sample_rate);
+    if (!first_end_) first_end_ = next_input_;
     resample(frame.get());
+  }
+
+  /// Matroska rounds times to milliseconds, but blocks of one length lie whole blocks from the first.
+  [[nodiscard]] Rational unrounded(Rational stamped, const AVFrame& frame) const {
+    if (!first_end_ || frame.nb_samples <= 0) return stamped;
+    const Rational block(frame.nb_samples, frame.sample_rate);
+    const Rational exact = *first_end_ + block * ((stamped - *first_end_) / block).round();
+    return std::max(exact - stamped, stamped - exact) <= tick_seconds_ ? exact : stamped;
   }
 
   void start_resampler(AVFrame& frame) {
@@ -130,6 +147,7 @@ class SoundFile {
   Owned<SwrContext> resampler_;
   std::array<int, 3> input_{};
   std::optional<Rational> next_input_;  ///< When the next frame is due, on the file's clock.
+  std::optional<Rational> first_end_;   ///< Of the file's first frame, likewise.
   std::vector<float> buffer_;
   std::int64_t buffer_start_ = 0;
   std::int64_t asked_end_ = INT64_MIN;

@@ -34,12 +34,30 @@ SoundEncoder::SoundEncoder(SoundTrack track, AVCodecID codec, std::filesystem::p
                                   "file, or leave the sound out",
                                   avcodec_get_name(codec), track_.channels, track_.sample_rate));
   }
+  if (!track_.seek) return;
+  start_ = (track_.start_seconds * track_.sample_rate).round();
+  if (codec == AV_CODEC_ID_AAC) {
+    // Enough for two encoders to come to the same windows, which must match where they overlap.
+    constexpr int kMarginBlocks = 8;
+    margin_ = std::int64_t{kMarginBlocks} * codec_->frame_size;
+    done_ = -std::min(start_, margin_ + start_ % codec_->frame_size);
+  }
+  track_.seek(start_ + done_);
 }
 
 void SoundEncoder::encode_until(Rational time_seconds, bool last, const std::function<void(AVPacket&)>& use) {
   constexpr int kPcmBlock = 1024;
   const int block = codec_->frame_size > 0 ? codec_->frame_size : kPcmBlock;
-  const std::int64_t end = (time_seconds * track_.sample_rate).round();
+  const std::int64_t length = ((track_.start_seconds + time_seconds) * track_.sample_rate).round() - start_;
+  const std::int64_t end = length + (last ? margin_ : 0);
+  const std::function<void(AVPacket&)> keep = [&](AVPacket& packet) {
+    if (margin_ > 0) {
+      // A decoder needs one block before the first that is heard.
+      if (packet.pts + block <= -block || packet.pts >= length) return;
+      packet.duration = std::min<std::int64_t>(block, length - packet.pts);
+    }
+    use(packet);
+  };
   while (end - done_ >= (last ? 1 : block)) {
     const auto frame = own(av_frame_alloc());
     frame->nb_samples = static_cast<int>(std::min<std::int64_t>(block, end - done_));
@@ -53,10 +71,10 @@ void SoundEncoder::encode_until(Rational time_seconds, bool last, const std::fun
     track_.read(samples_);
     const auto* from = reinterpret_cast<const std::uint8_t*>(samples_.data());
     swr_convert(converter_.get(), frame->extended_data, frame->nb_samples, &from, frame->nb_samples);
-    encode(*codec_, frame.get(), path_, use);
+    encode(*codec_, frame.get(), path_, keep);
     done_ += frame->nb_samples;
   }
-  if (last) encode(*codec_, nullptr, path_, use);
+  if (last) encode(*codec_, nullptr, path_, keep);
 }
 
 }  // namespace seamline::media

@@ -11,6 +11,7 @@
 #include "compute/core/atomic_file.h"
 #include "compute/core/project.h"
 #include "compute/device/image.h"
+#include "compute/media/parts/part_tag.h"
 
 namespace seamline {
 
@@ -41,6 +42,16 @@ struct SoundTrack {
   int sample_rate = 48000;
   int channels = 2;
   std::function<void(std::span<float>)> read;
+  /// For a part of a film: where it starts, and a way to any sample of the whole film's sound. The writer
+  /// then reads a little before and after the pictures too, so that parts join without a break.
+  Rational start_seconds;
+  std::function<void(std::int64_t sample)> seek;
+};
+
+enum class EncoderChoice {
+  automatic,  ///< NVENC where it takes the picture, and else software.
+  software,
+  nvenc,
 };
 
 struct WriterOptions {
@@ -60,6 +71,8 @@ struct WriterOptions {
   bool whole_floats = false;        ///< An EXR file keeps 32 bits, where a picture needs only 16.
   bool fastest = false;             ///< Trades file size for encoding time.
   int keyframe_interval = 0;        ///< In frames; 0 for two seconds.
+  EncoderChoice encoder = EncoderChoice::automatic;
+  std::optional<PartTag> part;  ///< A video keeps it, with the name of its encoder.
 };
 
 /// Writes pictures to a file, which appears only once finish() has succeeded: destroying the writer before

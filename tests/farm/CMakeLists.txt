@@ -1,0 +1,5 @@
+seamline_test(join LIBRARIES seamline_test_workspace)
+seamline_test(farm SOURCES cluster.cpp LIBRARIES seamline_test_workspace seamline_document)
+foreach(suite join farm)
+  add_dependencies(test-${suite} seamline)
+endforeach()
