@@ -6,11 +6,17 @@
 
 #include <cassert>
 #include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <cstdio>
+#include <fstream>
+#include <map>
 #include <mutex>
+#include <optional>
 #include <random>
 #include <set>
 #include <utility>
+#include <vector>
 
 #include "compute/core/error.h"
 
@@ -21,8 +27,9 @@ namespace fs = std::filesystem;
 
 /// The temporaries that exist. The mutex is held while one is made or renamed.
 struct Unfinished {
-  std::mutex mutex;
-  std::set<fs::path> files;
+  std::recursive_mutex mutex;
+  std::map<fs::path, fs::path> files;  ///< With their targets.
+  std::set<fs::path> tidied_folders;
 };
 
 Unfinished& unfinished() {
@@ -56,11 +63,79 @@ fs::path past_links(const fs::path& target) {
   return path;
 }
 
+/// A temporary's name is the prefix, then its machine, its process and a random number in hexadecimal.
+constexpr std::string_view kPrefix = ".seamline-";
+constexpr std::size_t kDigits = 8;
+
+/// Tells apart all that may share a disk but not their process numbers: machines, boots and containers.
+std::uint32_t this_machine() {
+  static const auto number = [] {
+    std::string boot;
+    std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
+    std::error_code error;
+    const std::string processes = fs::read_symlink("/proc/self/ns/pid", error);
+    return static_cast<std::uint32_t>(boot.empty() || error ? std::random_device()()
+                                                            : std::hash<std::string>()(boot + processes));
+  }();
+  return number;
+}
+
+/// The machine and the process of a temporary. Nothing for any other file.
+std::optional<std::pair<std::uint32_t, pid_t>> owner_of(std::string_view name) {
+  if (!name.starts_with(kPrefix)) return std::nullopt;
+  const std::string_view digits = name.substr(kPrefix.size(), name.find('.', 1) - kPrefix.size());
+  if (digits.size() != 3 * kDigits || digits.find_first_not_of("0123456789abcdef") != std::string_view::npos)
+    return std::nullopt;
+  std::pair<std::uint32_t, pid_t> owner;
+  std::from_chars(&digits[0], &digits[kDigits], owner.first, 16);
+  std::from_chars(&digits[kDigits], &digits[2 * kDigits], owner.second, 16);
+  return owner;
+}
+
+/// Removes the temporaries of processes that were killed. One on another machine cannot be asked, and is
+/// taken for dead once it has written nothing here for a week.
+void remove_litter(const fs::path& folder) {
+  struct Litter {
+    std::vector<fs::path> files;
+    fs::file_time_type newest = fs::file_time_type::min();
+  };
+  std::map<std::pair<std::uint32_t, pid_t>, Litter> owners;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error)) {
+    const auto owner = owner_of(entry->path().filename().native());
+    if (!owner) continue;
+    std::error_code gone;
+    const fs::file_time_type written = entry->last_write_time(gone);
+    if (gone) continue;
+    owners[*owner].files.push_back(entry->path());
+    owners[*owner].newest = std::max(owners[*owner].newest, written);
+  }
+  for (const auto& [owner, litter] : owners) {
+    const bool dead = owner.first == this_machine()
+                          ? kill(owner.second, 0) != 0 && errno == ESRCH
+                          : litter.newest < fs::file_time_type::clock::now() - std::chrono::weeks(1);
+    if (!dead) continue;
+    for (const fs::path& file : litter.files) unlink(file.c_str());
+  }
+}
+
+/// Whether it is the first time that this process asks.
+bool is_untidied(const fs::path& folder) {
+  const std::scoped_lock lock(unfinished().mutex);
+  return unfinished().tidied_folders.insert(folder).second;
+}
+
+/// A job may hand a temporary to a writer as its output, and the user knows only the job's target.
+fs::path named_target(const fs::path& file) {
+  const std::scoped_lock lock(unfinished().mutex);
+  const auto found = unfinished().files.find(file);
+  return found == unfinished().files.end() ? file : found->second;
+}
+
 /// Of a fixed length, since the target's own name may already be as long as a name can be.
 std::string hidden_name(const fs::path& target) {
   constexpr std::size_t kLongestExtension = 16;
-  std::random_device random;
-  return fmt::format(".seamline-{:08x}{:08x}{}", random(), random(),
+  return fmt::format("{}{:08x}{:08x}{:08x}{}", kPrefix, this_machine(), getpid(), std::random_device()(),
                      target.extension().string().substr(0, kLongestExtension));
 }
 
@@ -77,12 +152,12 @@ int rename_file(const fs::path& from, const fs::path& to, Overwrite overwrite) {
 }  // namespace
 
 void throw_write_error(const fs::path& target, int error_number) {
-  throw Error("cannot write {}: {}", target.string(), write_failure(target, error_number));
+  throw Error("cannot write {}: {}", named_target(target).string(), write_failure(target, error_number));
 }
 
 void discard_unfinished_files() {
   unfinished().mutex.lock();
-  for (const fs::path& file : unfinished().files) unlink(file.c_str());
+  for (const auto& [file, target] : unfinished().files) unlink(file.c_str());
 }
 
 AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
@@ -104,13 +179,14 @@ AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
   if (exists && euidaccess(target_.c_str(), W_OK) != 0) throw_write_error(target_, errno);
 
   destination_ = past_links(target_);
+  if (is_untidied(destination_.parent_path())) remove_litter(destination_.parent_path());
   temporary_ = destination_.parent_path() / hidden_name(target_);
   const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
   const std::scoped_lock lock(unfinished().mutex);
   descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor_ < 0) throw_write_error(target_, errno);
   pending_ = true;
-  unfinished().files.insert(temporary_);
+  unfinished().files.emplace(temporary_, target_);
   // The umask may have taken bits away. A disk without permissions refuses, which does no harm.
   if (exists) fchmod(descriptor_, mode);
 }
