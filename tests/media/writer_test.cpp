@@ -268,6 +268,17 @@ class WriterTest : public QObject {
     QCOMPARE(here.file_count(), 0);
   }
 
+  void a_still_can_be_cancelled() {
+    const MediaFolder here;
+    std::stop_source stop;
+    auto writer = Writer::open(cpu(), {.path = here / "a.exr", .size = kSize, .stop = stop.get_token()});
+    const Image picture = ImagePool(cpu()).acquire(writer->format());
+    stop.request_stop();
+    QVERIFY_THROWS_EXCEPTION(Cancelled, writer->write(picture));
+    writer.reset();
+    QCOMPARE(here.file_count(), 0);
+  }
+
   void a_full_disk_is_named_and_loses_nothing() {
     const MediaFolder here;
     std::signal(SIGXFSZ, SIG_IGN);

@@ -113,7 +113,8 @@ WriterOptions ExportRun::writer_options(Size size, bool with_sound) {
                         .sound = sounds ? sound_track() : std::nullopt,
                         .first_number = first_,
                         .frame_count = end_ - first_,
-                        .encoder = options_.encoder};
+                        .encoder = options_.encoder,
+                        .stop = progress_.stop};
   if (is_part_ && kind_ == OutputKind::video)
     options.part = {first_, end_, timeline_.only_stills ? end_ : timeline_.frame_count, timeline_.rate,
                     recipe_of(project_)};

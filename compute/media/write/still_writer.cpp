@@ -5,6 +5,8 @@ extern "C" {
 }
 
 #include <cassert>
+#include <future>
+#include <thread>
 
 #include "compute/media/frame_format.h"
 #include "compute/media/tags/sphere_tags.h"
@@ -35,11 +37,37 @@ class StillWriter final : public HostWriter {
         codec_(std::move(encoder.codec)),
         files_(given) {}
 
+  /// Closing a sequence's encoder waits for the pictures in hand.
+  ~StillWriter() override {
+    if (options().stop.stop_requested()) std::thread([codec = std::move(codec_)] {}).detach();
+  }
+
   [[nodiscard]] std::string encoder() const override { return codec_->codec->name; }
 
  private:
-  void store(const AVPacket& packet) {
-    std::string bytes(reinterpret_cast<const char*>(packet.data), packet.size);
+  /// FFmpeg cannot be interrupted within a picture, which may take many seconds, so a cancelled one is left
+  /// to finish on a thread that shares nothing else. A null frame finishes those in hand.
+  void encode_and_store(Owned<AVFrame> frame) {
+    if (options().stop.stop_requested()) throw Cancelled();
+    std::packaged_task work([codec = codec_, frame = std::move(frame), path = options().path]() mutable {
+      std::vector<std::string> files;
+      encode(*codec, std::exchange(frame, {}).get(), path, [&](const AVPacket& packet) {
+        files.emplace_back(reinterpret_cast<const char*>(packet.data), packet.size);
+      });
+      return files;
+    });
+    auto encoded = work.get_future();
+    std::thread thread(std::move(work));
+    while (encoded.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+      if (!options().stop.stop_requested()) continue;
+      thread.detach();
+      throw Cancelled();
+    }
+    thread.join();
+    for (std::string& bytes : encoded.get()) store(std::move(bytes));
+  }
+
+  void store(std::string bytes) {
     const ColourSpec& colour = format().colour;
     if (type_ == StillType::png &&
         (colour.transfer != Transfer::sdr || colour.primaries != Primaries::bt709)) {
@@ -60,16 +88,16 @@ class StillWriter final : public HostWriter {
     // Viewers take an untagged picture for sRGB, and would darken one that claimed video's curve.
     frame->color_trc = AVCOL_TRC_UNSPECIFIED;
     frame->color_primaries = AVCOL_PRI_UNSPECIFIED;
-    encode(*codec_, frame.get(), options().path, [&](const AVPacket& packet) { store(packet); });
+    encode_and_store(std::move(frame));
   }
 
   void close() override {
-    encode(*codec_, nullptr, options().path, [&](const AVPacket& packet) { store(packet); });
+    encode_and_store(nullptr);
     files_.commit();
   }
 
   StillType type_;
-  Owned<AVCodecContext> codec_;
+  std::shared_ptr<AVCodecContext> codec_;
   Repacker repacker_;
   FileSeries files_;
 };

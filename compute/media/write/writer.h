@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -73,6 +74,7 @@ struct WriterOptions {
   int keyframe_interval = 0;        ///< In frames; 0 for two seconds.
   EncoderChoice encoder = EncoderChoice::automatic;
   std::optional<PartTag> part;  ///< A video keeps it, with the name of its encoder.
+  std::stop_token stop;         ///< Makes the wait for a large still throw Cancelled.
 };
 
 /// Writes pictures to a file, which appears only once finish() has succeeded: destroying the writer before
