@@ -101,6 +101,7 @@ Muxer::~Muxer() {
 
 void Muxer::check(int status) const {
   if (status >= 0 && stream_) status = stream_->error;
+  if (status >= 0) status = closing_status_;
   if (status >= 0) return;
   const Destination& destination = options_.destination;
   if (const std::optional<Address> address = Address::parse(destination.address))
@@ -178,6 +179,12 @@ void Muxer::open_playlist(bool replace) {
     if (old.filename().string().starts_with(prefix) && old.extension() == ".ts") unlink(old.c_str());
   }
   make_muxer("hls", "file:" + playlist.string());
+  context_->opaque = &closing_status_;
+  context_->io_close2 = [](AVFormatContext* muxer, AVIOContext* file) {
+    const int status = avio_close(file);
+    if (status < 0) *static_cast<int*>(muxer->opaque) = status;
+    return status;
+  };
   set("hls_segment_filename", (playlist.parent_path() / (prefix + "%d.ts")).string());
   set("hls_time", "2");
   set("hls_list_size", "10");

@@ -53,6 +53,7 @@ class Muxer {
   const OutletKind kind_;
   std::filesystem::path file_;
   std::optional<std::int64_t> first_frame_;
+  int closing_status_ = 0;  ///< Of the segments and playlists, whose failures the HLS muxer ignores.
   Owned<AVIOContext> stream_;
   Owned<AVFormatContext> context_;
 };

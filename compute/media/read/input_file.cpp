@@ -113,8 +113,8 @@ bool has_media_signature(const fs::path& path) {
          (score >= AVPROBE_SCORE_MAX - 2 || format->name == std::string_view("tiff_pipe"));
 }
 
-InputFile::InputFile(fs::path path, Look look) : path_(std::move(path)), look_(look) {
-  readable_length(path_);
+InputFile::InputFile(fs::path path, Look look)
+    : path_(std::move(path)), look_(look), length_(readable_length(path_)) {
   if (is_cut_short(path_)) {
     throw read_error(path_,
                      "it is truncated: the copy or the recording did not finish; copy it again or repair it");
@@ -130,6 +130,7 @@ void InputFile::open() {
   int status = avio_open(&file, ("file:" + path_.string()).c_str(), AVIO_FLAG_READ);
   if (status < 0) throw read_error(path_, status_text(status));
   file_.reset(file);
+  check_length();
 
   // FFmpeg sees only the extension, and so no pattern and no folder.
   const std::string extension = extension_of(path_);
@@ -228,7 +229,14 @@ Owned<AVPacket> InputFile::next() {
     if (status < 0) ++failures;
     av_packet_unref(packet.get());
   }
+  check_length();
   return nullptr;
+}
+
+// Its early end would pass for the end of the footage, whose last picture is held.
+void InputFile::check_length() const {
+  if (const std::int64_t length = avio_size(file_.get()); length >= 0 && length < length_)
+    throw read_error(path_, kShrunk);
 }
 
 // Two packets on each side must agree, since one time may just be damaged.

@@ -16,6 +16,8 @@ namespace seamline::media {
 /// Throws Error if the source has_address(), which only a running rig opens.
 void refuse_address(const Source& source);
 
+inline constexpr std::string_view kShrunk = "it has become shorter since it was opened";
+
 /// The length of a file that can be read and is not empty. Throws Error for anything else.
 std::int64_t readable_length(const std::filesystem::path& path);
 
@@ -48,7 +50,8 @@ class InputFile {
   /// Makes next() give this stream's packets.
   void select(const AVStream& stream);
   /// Null at the end. A packet that follows damage is flagged as corrupt. Throws Error if the disk fails,
-  /// or on passing a place where two MPEG streams were joined.
+  /// if the file has been cut short since it was opened, or on passing a place where two MPEG streams were
+  /// joined.
   [[nodiscard]] Owned<AVPacket> next();
   /// To a packet at or before a timestamp of the selected stream, as far as the container can tell.
   [[nodiscard]] bool seek(std::int64_t timestamp);
@@ -61,10 +64,12 @@ class InputFile {
 
  private:
   void open();
+  void check_length() const;
   void check_clock(const AVPacket& packet);
 
   std::filesystem::path path_;
   Look look_;
+  std::int64_t length_;  ///< When it was first opened.
   Owned<AVIOContext> file_;
   Owned<AVFormatContext> format_;
   int selected_ = 0;

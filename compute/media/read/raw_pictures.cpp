@@ -119,7 +119,7 @@ class RawPictures final : public Pictures {
     const int error = transfer_pieces(&readv, descriptor, pieces_);
     close(descriptor);
     if (error == ENODATA && glimpse_) return image;
-    if (error == ENODATA) throw read_error(file, "it has become shorter since it was opened");
+    if (error == ENODATA) throw read_error(file, kShrunk);
     if (error != 0) throw read_error(file, std::generic_category().message(error));
     return image;
   }

@@ -18,20 +18,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The file of each frame. Numbers tell the time, so that a lost picture does not put a camera out of step,
+struct Frame {
+  fs::path file;
+  bool listed = true;  ///< It was there when the sequence was opened.
+};
+
+/// Numbers tell the time, so that a lost picture does not put a camera out of step,
 /// unless they are so sparse that they can only tell the order.
-std::vector<fs::path> frames_of(const NumberPattern& pattern) {
+std::vector<Frame> frames_of(const NumberPattern& pattern) {
   const auto files = pattern.list();
   const std::int64_t first = files.begin()->first;
   std::int64_t step = 0;
   for (const auto& [number, path] : files) step = std::gcd(step, number - first);
   const std::int64_t last_index = step == 0 ? 0 : (files.rbegin()->first - first) / step;
 
-  std::vector<fs::path> frames;
+  std::vector<Frame> frames;
   if (last_index < 2 * std::ssize(files)) {
-    for (std::int64_t i = 0; i <= last_index; ++i) frames.push_back(pattern.path_of(first + i * step));
+    for (std::int64_t i = 0; i <= last_index; ++i)
+      frames.push_back({pattern.path_of(first + i * step), files.contains(first + i * step)});
   } else {
-    for (const auto& [number, path] : files) frames.push_back(path);
+    for (const auto& [number, path] : files) frames.push_back({path});
   }
   return frames;
 }
@@ -77,13 +83,18 @@ class StillPictures final : public Pictures {
  public:
   StillPictures(const Source& source, const ReadContext& context) : context_(context) {
     const auto pattern = NumberPattern::parse_input(source.files.front());
-    frames_ = pattern ? frames_of(*pattern) : source.files;
+    if (pattern) {
+      frames_ = frames_of(*pattern);
+    } else {
+      for (std::error_code error; const fs::path& file : source.files)
+        frames_.push_back({file, exists(file, error)});
+    }
     if (source.track != 0)
-      throw read_error(frames_.front(), fmt::format("it has no video track {}", source.track));
+      throw read_error(frames_.front().file, fmt::format("it has no video track {}", source.track));
     info_.kind = pattern || frames_.size() > 1 ? SourceKind::sequence : SourceKind::still;
     info_.detected_rate = kDefaultRate;
     info_.duration_seconds = {std::ssize(frames_), kDefaultRate};
-    image_ = decode(frames_.front());
+    image_ = decode(frames_.front().file);
   }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
@@ -95,11 +106,11 @@ class StillPictures final : public Pictures {
       if (stop.stop_requested()) throw Cancelled();
       if (damaged_.contains(index)) continue;
       try {
-        image_ = decode(frames_.at(index));
+        image_ = decode(frames_.at(index).file);
         index_ = index;
         break;
       } catch (const Error& error) {
-        if (index == 0) throw;
+        if (index == 0 || has_changed(frames_[index])) throw;
         damaged_.insert(index);
         context_.note(fmt::format("{}; the picture before it stands in for frame {}", error.what(), index));
       }
@@ -108,6 +119,13 @@ class StillPictures final : public Pictures {
   }
 
  private:
+  /// A picture stands in for one that the camera lost, but not for those of a disk that is pulled out.
+  [[nodiscard]] bool has_changed(const Frame& frame) const {
+    std::error_code error;
+    const auto written = last_write_time(frame.file, error);
+    return frame.listed && (error || (written > opened_ && written <= fs::file_time_type::clock::now()));
+  }
+
   Image decode(const fs::path& path) {
     const InputFile file(path);
     if (!file.is_still()) throw read_error(path, "it is not a still picture, so it cannot be in a sequence");
@@ -160,7 +178,8 @@ class StillPictures final : public Pictures {
   }
 
   const ReadContext& context_;
-  std::vector<fs::path> frames_;
+  const fs::file_time_type opened_ = fs::file_time_type::clock::now();
+  std::vector<Frame> frames_;
   SourceInfo info_;
   DecoderInfo decoder_;
   Repacker repacker_;

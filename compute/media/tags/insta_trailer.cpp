@@ -1,6 +1,8 @@
 #include "compute/media/tags/insta_trailer.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "compute/media/tags/boxes.h"
 
@@ -39,6 +41,34 @@ std::string InstaTrailer::read(int record, std::int64_t place, std::int64_t coun
   const auto found = records_.find(record);
   if (found == records_.end() || place >= found->second.length) return {};
   return bytes_at(file_, found->second.start + place, std::min(count, found->second.length - place));
+}
+
+// The lens string is "2", then each lens's radius, centre and three angles, then the size of a canvas that
+// holds both side by side, all joined by underscores.
+std::vector<StatedCircle> InstaTrailer::circles() {
+  constexpr std::size_t kPerLens = 6;
+  constexpr std::size_t kNumbers = 2 * kPerLens + 2;
+  const std::string record = read(kCamera);
+  const char* const end = record.data() + record.size();
+  for (std::size_t at = record.find("2_"); at != std::string::npos; at = record.find("2_", at + 1)) {
+    std::vector<double> numbers;
+    for (const char* next = &record[at + 1]; next != end && *next == '_' && numbers.size() < kNumbers;) {
+      next = std::from_chars(next + 1, end, numbers.emplace_back()).ptr;
+    }
+    if (numbers.size() < kNumbers) continue;
+    const double side = numbers.back();
+    std::vector<StatedCircle> circles;
+    for (std::size_t lens = 0; lens < 2; ++lens) {
+      const double* values = &numbers[lens * kPerLens];
+      const StatedCircle circle{{values[1] / side - static_cast<double>(lens), values[2] / side},
+                                values[0] / side};
+      if (length(circle.centre - Point{0.5, 0.5}) < 0.1 && std::abs(circle.radius - 0.5) < 0.1) {
+        circles.push_back(circle);
+      }
+    }
+    if (circles.size() == 2) return circles;
+  }
+  return {};
 }
 
 }  // namespace seamline::media

@@ -7,6 +7,8 @@
 #include <map>
 #include <string>
 
+#include "compute/media/tags/lens_facts.h"
+
 namespace seamline::media {
 
 class InstaTrailer {
@@ -19,6 +21,8 @@ class InstaTrailer {
 
   /// Up to `count` bytes from a place in a record; none past its end, or if there is no such record.
   [[nodiscard]] std::string read(int record, std::int64_t place = 0, std::int64_t count = 1'000'000);
+  /// One for each of two lenses, or none.
+  [[nodiscard]] std::vector<StatedCircle> circles();
 
  private:
   struct Span {

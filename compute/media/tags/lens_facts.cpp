@@ -1,7 +1,6 @@
 #include "compute/media/tags/lens_facts.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <exiv2/error.hpp>
 #include <exiv2/exif.hpp>
@@ -17,33 +16,6 @@ namespace seamline {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The lens string is "2", then each lens's radius, centre and three angles, then the size of a canvas that
-/// holds both side by side, all joined by underscores.
-std::vector<StatedCircle> stated_circles(std::string_view record) {
-  constexpr std::size_t kPerLens = 6;
-  constexpr std::size_t kNumbers = 2 * kPerLens + 2;
-  const char* const end = record.data() + record.size();
-  for (std::size_t at = record.find("2_"); at != std::string_view::npos; at = record.find("2_", at + 1)) {
-    std::vector<double> numbers;
-    for (const char* next = &record[at + 1]; next != end && *next == '_' && numbers.size() < kNumbers;) {
-      next = std::from_chars(next + 1, end, numbers.emplace_back()).ptr;
-    }
-    if (numbers.size() < kNumbers) continue;
-    const double side = numbers.back();
-    std::vector<StatedCircle> circles;
-    for (std::size_t lens = 0; lens < 2; ++lens) {
-      const double* values = &numbers[lens * kPerLens];
-      const StatedCircle circle{{values[1] / side - static_cast<double>(lens), values[2] / side},
-                                values[0] / side};
-      if (length(circle.centre - Point{0.5, 0.5}) < 0.1 && std::abs(circle.radius - 0.5) < 0.1) {
-        circles.push_back(circle);
-      }
-    }
-    if (circles.size() == 2) return circles;
-  }
-  return {};
-}
 
 /// 0 if it is absent.
 double number_of(const Exiv2::ExifData& exif, const char* key) {
@@ -104,7 +76,7 @@ LensFacts lens_facts(const Source& source, Size size) {
   const auto length = static_cast<std::int64_t>(fs::file_size(path, error));
   if (error || is_raw(source)) return facts;
   std::ifstream file(path, std::ios::binary);
-  facts.circles = stated_circles(media::InstaTrailer(path).read(media::InstaTrailer::kCamera));
+  facts.circles = media::InstaTrailer(path).circles();
   read_exif(file, length, size, facts);
   return facts;
 }
