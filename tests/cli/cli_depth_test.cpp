@@ -249,6 +249,17 @@ class CliDepthTest : public QObject {
     QVERIFY2(outcome.status == 1 && outcome.err.contains("gives no picture size"), outcome.err);
     work_.write("half.yml", half_size + "width: 160\nheight: 64\n");
     QVERIFY(std::abs(median_sample<float>(work_.seamline(call)) - 2) < 0.01);
+    // Made at 288x115, a tenth smaller; and at 320x144, and then cropped.
+    for (const char* centre : {"143.5, 0, 200, 57", "159.5, 0, 200, 71.5"}) {
+      work_.write("half.yml", QByteArray(half_size).replace("79.5, 0, 200, 31.5", centre));
+      QVERIFY2(work_.attempt(call).err.contains("does not suit pictures of 320x128"), centre);
+    }
+    // Lenses that are off centre by chance.
+    work_.write("half.yml", QByteArray(half_size)
+                                .replace("M1: [200, 0, 79.5, 0, 200, 31.5", "M1: [200, 0, 171, 0, 200, 62.7")
+                                .replace("79.5, 0, 200, 31.5", "164, 0, 200, 66"));
+    const Outcome believed = work_.attempt(call);
+    QVERIFY2(believed.status == 0 && believed.err.contains("is taken to be for 320x128"), believed.err);
     // With a size, any centre is believed.
     work_.write("half.yml", half_size + "width: 320\nheight: 128\n");
     QVERIFY(std::abs(median_sample<float>(work_.seamline(call)) - 1) < 0.01);

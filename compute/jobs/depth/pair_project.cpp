@@ -36,21 +36,33 @@ void embed(Camera& camera, const PictureWindow& window, Size whole) {
 
 /// A calibration that does not give its pictures' size is taken to be for these. For others, its distances
 /// would be wrong by their ratio, and all that shows it is where the lenses' axes lie.
-void check_assumed_size(const std::filesystem::path& file, std::span<const Camera> models, Size picture) {
-  constexpr double kMostShift = 0.12;
-  const auto off_centre = std::ranges::find_if(models, [](const Camera& model) {
-    const Point shift = model.lens.shift_pixels;
-    return std::abs(shift.x) > kMostShift * model.size.width ||
-           std::abs(shift.y) > kMostShift * model.size.height;
-  });
-  if (off_centre == models.end()) return;
+void check_assumed_size(const std::filesystem::path& file, OpenedProject& opened, Size picture) {
+  const std::vector<Camera>& models = opened.project.cameras;
   const Size other{2 * picture.width, 2 * picture.height};
   if (open_pair_calibration(file, other).project.cameras.front().size == models.front().size) return;
-  const Point axis = off_centre->lens.shift_pixels + Point{picture.width - 1.0, picture.height - 1.0} * 0.5;
+  // A lens sits off its sensor's middle by chance, but another size moves both of them the same way: along
+  // the diagonal, or along one side if the picture was cropped.
+  constexpr double kMostShift = 0.12, kMostAlongSide = 0.05, kMostAlongDiagonal = 0.025;
+  const auto share = [&](int side) {
+    const Point shift = models[side].lens.shift_pixels;
+    return Point{shift.x / picture.width, shift.y / picture.height};
+  };
+  const auto common = [](std::initializer_list<double> shares) {
+    return std::max(std::min(shares), -std::max(shares));
+  };
+  const auto [left, right] = std::pair(share(0), share(1));
+  if (std::max({std::abs(left.x), std::abs(left.y), std::abs(right.x), std::abs(right.y)}) <= kMostShift &&
+      std::max(common({left.x, right.x}), common({left.y, right.y})) <= kMostAlongSide &&
+      common({left.x, right.x, left.y, right.y}) <= kMostAlongDiagonal) {
+    opened.notes.push_back(fmt::format("The calibration gives no picture size, and is taken to be for {}x{}.",
+                                       picture.width, picture.height));
+    return;
+  }
+  const Point axis =
+      models.front().lens.shift_pixels + Point{picture.width - 1.0, picture.height - 1.0} * 0.5;
   throw Error(
       "{}: it gives no picture size, and its centre of {:.0f}, {:.0f} does not suit pictures of {}x{}; add "
-      "the "
-      "width and height at which it was made",
+      "the width and height at which it was made",
       file.string(), axis.x, axis.y, picture.width, picture.height);
 }
 
@@ -132,7 +144,7 @@ std::vector<std::string> apply_pair_calibration(Project& project, const std::fil
 
   OpenedProject opened = open_pair_calibration(file, window(project.cameras[pair.first]).size);
   const std::vector<Camera>& models = opened.project.cameras;
-  check_assumed_size(file, models, window(project.cameras[pair.first]).size);
+  check_assumed_size(file, opened, window(project.cameras[pair.first]).size);
   const bool whole_rig = models.size() > 2 && models.size() == project.cameras.size();
   if (models.size() > 2 && !whole_rig)
     opened.notes.push_back(fmt::format("Of its {} cameras, the first two are used.", models.size()));
