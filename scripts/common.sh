@@ -11,10 +11,11 @@ build_packages=(
   libavcodec-dev libavformat-dev libavutil-dev libswresample-dev libswscale-dev
   libcli11-dev libexiv2-dev libfmt-dev libglm-dev libhwy-dev librapidcheck-dev libtbb-dev nlohmann-json3-dev
   libceres-dev libopencv-features2d-dev libopencv-imgproc-dev libopencv-stitching-dev libspng-dev libyaml-cpp-dev
-  fonts-inter
+  libglib2.0-dev fonts-inter
 )
 test_packages=(ffmpeg hugin-tools locales man-db qt6-l10n-tools openssl xauth xvfb)
 test_packages+=(munge slurm-client slurmctld slurmd)
+fuzz_packages=(clang-22 libclang-rt-22-dev ffmpeg)
 lint_packages=(clang-format-14 clang-22 clang-tidy-22 git jq shellcheck)
 
 install_packages() {

@@ -98,11 +98,13 @@ void merge_masks(const std::vector<SeamKey>& start, const std::vector<SeamKey>& 
   if (start.size() != result.size()) return;
   for (SeamKey& key : edited) {
     // Of several keys with the same masks, it stems from the one that held at its time.
-    std::optional<std::size_t> origin;
-    for (std::size_t i = 0; i < start.size() && (!origin || start[i].time <= key.time); ++i) {
-      if (start[i].masks == key.masks) origin = i;
-    }
-    if (origin) key.masks = result[*origin].masks;
+    const auto later = std::ranges::upper_bound(start, key.time, {}, &SeamKey::time);
+    const auto held =
+        std::ranges::find(std::make_reverse_iterator(later), start.rend(), key.masks, &SeamKey::masks);
+    const auto origin = held != start.rend()
+                            ? std::prev(held.base())
+                            : std::ranges::find(later, start.end(), key.masks, &SeamKey::masks);
+    if (origin != start.end()) key.masks = result[origin - start.begin()].masks;
   }
 }
 

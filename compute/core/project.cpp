@@ -76,6 +76,8 @@ void check_raster(const Checker& check, const Raster& raster, Size picture) {
 }
 
 void check_paint(const Checker& check, const Camera& camera) {
+  constexpr int kMostBitmaps = 1000;
+  check.within(static_cast<double>(camera.bitmaps.size()), 0, kMostBitmaps, "the number of bitmaps");
   for (const BitmapMask& bitmap : camera.bitmaps) {
     if (!bitmap.raster) throw Error("{}: a bitmap has no picture", check.part);
     check_raster(check, bitmap.raster, camera.size);
@@ -309,6 +311,8 @@ void validate(const Project& project) {
   check.within(project.multiband_degrees, 2, 180, "the multiband width");
   check_seams(project);
   check_control_points(project);
+  check.within(static_cast<double>(project.parallax.exceptions.size()), 0, kMaxCameras * kMaxCameras,
+               "the number of parallax exceptions");
   for (const CameraPair pair : project.parallax.exceptions)
     check_pair({"parallax"}, pair, project.cameras.size());
   check_depth({"depth"}, project.depth, project.cameras.size());

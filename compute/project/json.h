@@ -13,8 +13,11 @@ namespace seamline {
 [[nodiscard]] Project read_json(std::string_view text, const ProjectFolder& folder);
 [[nodiscard]] std::string write_json(Project project, const ProjectFolder& folder);
 
-/// True if `text` is a project in a format that this version does not know yet. Throws Error if it is not
-/// JSON.
+/// Throws Error if `text` holds more values than read_json() takes.
+void check_json_size(std::string_view text);
+
+/// True if `text` is a project in a format that this version does not know yet. It reads no further than the
+/// format's number, and throws Error if what comes before is not JSON.
 [[nodiscard]] bool is_newer_json(std::string_view text);
 
 }  // namespace seamline

@@ -18,34 +18,64 @@ namespace {
 using Context = std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)>;
 
 void check(int status) {
+  if (status == SPNG_EMEM) throw std::bad_alloc();
   if (status != SPNG_OK) throw Error("it is not a whole PNG picture ({})", spng_strerror(status));
 }
 
+/// A PNG whose header has been read, and is within the limits.
+struct OpenPng {
+  explicit OpenPng(std::string_view bytes) {
+    // Text and profiles are compressed too.
+    constexpr std::size_t kMostSideBytes = 64 << 20;
+    check(spng_set_png_buffer(context.get(), bytes.data(), bytes.size()));
+    check(spng_set_chunk_limits(context.get(), kMostSideBytes, kMostSideBytes));
+    check(spng_get_ihdr(context.get(), &header));
+    if (std::int64_t{header.width} * header.height > kMaxRasterPixels) {
+      throw Error("it is {}x{}, and a mask has at most {} megapixels", header.width, header.height,
+                  kMaxRasterPixels / 1000000);
+    }
+  }
+
+  [[nodiscard]] Size size() const {
+    return {static_cast<int>(header.width), static_cast<int>(header.height)};
+  }
+  [[nodiscard]] bool is_plain_grey() const {
+    spng_trns transparency{};
+    return header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth == 8 &&
+           spng_get_trns(context.get(), &transparency) == SPNG_ECHUNKAVAIL;
+  }
+  [[nodiscard]] std::vector<std::uint8_t> decode(spng_format format, int flags = 0) const {
+    std::size_t length = 0;
+    check(spng_decoded_image_size(context.get(), format, &length));
+    std::vector<std::uint8_t> samples(length);
+    check(spng_decode_image(context.get(), samples.data(), length, format, flags));
+    return samples;
+  }
+
+  Context context{spng_ctx_new(0), spng_ctx_free};
+  spng_ihdr header{};
+};
+
 }  // namespace
 
+Size png_size(std::string_view bytes) {
+  return OpenPng(bytes).size();
+}
+
 PngPixels decode_png(std::string_view bytes) {
-  const Context context(spng_ctx_new(0), spng_ctx_free);
-  spng_ihdr header{};
-  check(spng_set_png_buffer(context.get(), bytes.data(), bytes.size()));
-  check(spng_get_ihdr(context.get(), &header));
-  if (std::int64_t{header.width} * header.height > kMaxRasterPixels) {
-    throw Error("it is {}x{}, and a mask has at most {} megapixels", header.width, header.height,
-                kMaxRasterPixels / 1000000);
-  }
-  PngPixels png{{static_cast<int>(header.width), static_cast<int>(header.height)}};
-  png.rgba.resize(std::size_t{4} * header.width * header.height);
-  check(spng_decode_image(context.get(), png.rgba.data(), png.rgba.size(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
-  return png;
+  const OpenPng png(bytes);
+  return {png.size(), png.decode(SPNG_FMT_RGBA8, SPNG_DECODE_TRNS)};
 }
 
 Raster raster_from_png(std::string_view bytes) {
-  const PngPixels png = decode_png(bytes);
-  std::vector<std::uint8_t> values(png.rgba.size() / 4);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const std::uint8_t* pixel = &png.rgba[4 * i];
+  if (const OpenPng png(bytes); png.is_plain_grey()) return {png.size(), png.decode(SPNG_FMT_PNG)};
+  auto [size, values] = decode_png(bytes);
+  const std::size_t count = values.size() / 4;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::uint8_t* pixel = &values[4 * i];
     values[i] = (std::max({pixel[0], pixel[1], pixel[2]}) * pixel[3] + 127) / 255;
   }
-  return {png.size, values};
+  return {size, std::span(values).first(count)};
 }
 
 std::string png_of(const Raster& raster) {

@@ -16,6 +16,7 @@ struct PngPixels {
 };
 
 /// These throw Error with the cause, and leave it to the caller to name the file.
+[[nodiscard]] Size png_size(std::string_view bytes);
 [[nodiscard]] PngPixels decode_png(std::string_view bytes);
 /// The brightest of red, green and blue, over black where it is transparent.
 [[nodiscard]] Raster raster_from_png(std::string_view bytes);

@@ -9,6 +9,8 @@
 #include "compute/project/file_bytes.h"
 #include "compute/project/import/foreign_file.h"
 #include "compute/project/json.h"
+#include "compute/project/mask_budget.h"
+#include "compute/project/respell.h"
 
 namespace seamline {
 namespace {
@@ -40,9 +42,11 @@ OpenedProject open_project(const fs::path& path) {
       throw Error("it is not a project, whose name would end in one of {}",
                   fmt::join(kProjectExtensions, " "));
     }
-    if (!has_extension(path, kProjectExtension)) return read_foreign_file(file_bytes(path), path);
-    OpenedProject opened{read_json(file_text(path), ProjectFolder(path))};
+    OpenedProject opened = has_extension(path, kProjectExtension)
+                               ? OpenedProject{read_json(file_text(path), ProjectFolder(path))}
+                               : read_foreign_file(file_bytes(path), path);
     validate(opened.project);
+    if (opened.scope == Scope::project) respell_missing_footage(opened.project, opened.notes);
     return opened;
   } catch (const Error& error) {
     throw Error("cannot open {}: {}", path.string(), error.what());
@@ -57,12 +61,14 @@ void save_project(const Project& project, const fs::path& path, Overwrite overwr
     }
     if (holds_newer_project(path)) throw Error("a newer Seamline wrote the file there; choose another name");
     validate(project);
+    MaskBudget().add(project);
     Project shareable = project;
     keep_secrets(shareable);
     text = write_json(shareable, ProjectFolder(path));
     if (text.size() > kMaxProjectMebibytes << 20)
       throw Error("it would be over {} MiB; delete some seam keys or lower the mask scale",
                   kMaxProjectMebibytes);
+    check_json_size(text);
   } catch (const Error& error) {
     throw Error("cannot save {}: {}", path.string(), error.what());
   }

@@ -30,7 +30,7 @@ fs::path ProjectFolder::resolve(const fs::path& stored) const {
   for (const fs::path& part : stored) {
     if (part == ".") continue;
     leading = leading && part == "..";
-    path = leading ? path.parent_path() : path / part;
+    leading ? path = path.parent_path() : path /= part;
   }
   return path;
 }

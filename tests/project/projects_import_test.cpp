@@ -4,7 +4,6 @@
 #include "compute/core/geometry.h"
 #include "compute/project/emor.h"
 #include "tests/project/foreign.h"
-#include "tests/project/mutation.h"
 #include "tests/project/samples.h"
 
 using namespace seamline;
@@ -216,6 +215,8 @@ class ProjectsImportTest : public QObject {
     VERIFY_REFUSED("pano.inputs[0].ev[7] is 6", open("p.ptv", with(kVideoStitch, "3, 60, 0", "3, 6, 0")));
     VERIFY_REFUSED("\"yaw\" is given twice", open("p.ptv", with(kVideoStitch, "\"pitch\"", "\"yaw\"")));
     VERIFY_REFUSED("the output is 1000000000x100", open("p.pto", with(kHugin, "w200", "w1000000000")));
+    VERIFY_REFUSED("geometries.yaw is null",
+                   open("p.ptv", with(kVideoStitch, "\"yaw\": 90", "\"yaw\": null")));
     VERIFY_REFUSED("UBJSON", open("p.ptv", std::string("{i\4pano\0", 8)));
     VERIFY_REFUSED("nested too deeply", open("p.ptv", std::string(100'000, '[')));
     VERIFY_REFUSED("keys of no PTGui", open("package.json", R"({"name": "other"})"));
@@ -233,18 +234,21 @@ class ProjectsImportTest : public QObject {
     }
   }
 
-  /// Anything but a project or an Error, such as a crash or another exception, fails the test.
-  void damage_is_survived() {
-    const int rounds = qEnvironmentVariableIsSet("SEAMLINE_FUZZ_ROUNDS")
-                           ? qEnvironmentVariableIntValue("SEAMLINE_FUZZ_ROUNDS")
-                           : 400;
-    std::mt19937 random(3);
-    for (const auto& [name, text] : samples::kAll) {
-      int opened = 0;
-      for (int round = 0; round < rounds; ++round)
-        opened += opens_when_damaged(text, scratch_ / name, random) ? 1 : 0;
-      QVERIFY2(opened > rounds / 20 && opened < rounds, name);
+  void names_are_found_as_other_systems_spell_them() {
+    const std::filesystem::path file = scratch_.write("Caf\xC3\xA9/\xC3\xA9t\xC3\xA9.JPG", "");
+    const auto opened = [&](const char* name) {
+      return open("p.pto", with(samples::kHugin, "C:\\a.jpg", name));
+    };
+    // As macOS, Hugin on Windows and a careless typist have it.
+    for (const char* name : {"Cafe\xCC\x81/e\xCC\x81te\xCC\x81.JPG", "Caf\xE9\\\xE9t\xE9.JPG",
+                             "CAF\xC3\x89/\xC3\x89t\xC3\xA9.jpg"}) {
+      QCOMPARE(opened(name).project.sources[0].files, std::vector{file});
+      QVERIFY(has_note(opened(name), "how accents are stored"));
     }
+    QCOMPARE(opened("Caf\xC3\xA9/ete.JPG").project.sources[0].files[0].filename(), "ete.JPG");
+    // Of two that it could be, it is neither.
+    scratch_.write("Caf\xC3\xA9/\xC3\x89T\xC3\x89.JPG", "");
+    QVERIFY(!exists(opened("Caf\xC3\xA9/\xC3\xA9t\xC3\xA9.jpg").project.sources[0].files[0]));
   }
 
   void real_control_points_agree_data() {

@@ -64,6 +64,15 @@ std::string Draft::next_camera() const {
 
 void Draft::add_camera(Camera camera, std::string_view name, Rational offset_seconds) {
   if (project.cameras.size() == kMaxCameras) throw Error("it has over {} cameras, the limit", kMaxCameras);
+  // What a file gives once, for the whole rig, is copied to every camera.
+  masks_.add(camera);
+  const Correction& colour = camera.correction;
+  for (const Curve* curve : {&colour.exposure_stops, &colour.red_gain, &colour.blue_gain})
+    curve_keys_ += curve->keys().size();
+  constexpr std::size_t kMostKeys = 8'000'000;
+  if (curve_keys_ > kMostKeys)
+    throw Error("its cameras' colours have over {} keys in all, the limit", kMostKeys);
+
   const std::string stand_in = scope == Scope::lens ? file_.stem().string() : stand_in_name(names_.size());
   const bool is_file = ProjectFolder::is_path(name) && !is_address(name);
   // An address may hold a password, so it is not repeated.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/project/mask_budget.h"
 #include "compute/project/project_file.h"
 #include "compute/project/project_folder.h"
 
@@ -46,6 +47,8 @@ class Draft {
   std::vector<Rational> offsets_;
   std::vector<std::string> notes_;
   std::vector<std::string> omitted_;
+  MaskBudget masks_;
+  std::size_t curve_keys_ = 0;
 };
 
 /// Gives a correction, whose gains are set, the gamma that stands in for an inverse EMoR curve.

@@ -10,7 +10,15 @@ namespace seamline {
 
 using Kind = Node::Kind;
 
-void refuse_repeated_keys(const Node& map) {
+void count_value(int& count) {
+  // Enough for an hour's stabilisation, frame by frame.
+  constexpr int kMostValues = 4'000'000;
+  if (++count > kMostValues) throw Error("it has over {} values, too many to be a project", kMostValues);
+}
+
+void check_keys(const Node& map) {
+  constexpr std::size_t kMostKeys = 10'000;
+  if (map.children.size() > kMostKeys) throw Error("it has over {} keys in one place", kMostKeys);
   std::set<std::string_view> keys;
   for (const Node& child : map.children) {
     if (keys.insert(child.key).second) continue;
@@ -56,6 +64,11 @@ double Field::number(std::optional<double> fallback) const {
   if (!is(Kind::number)) refuse("a number, such as -1.5");
   if (!(std::abs(node_->number) < 1e12)) refuse("far smaller");
   return node_->number;
+}
+
+double Field::number_if_there(double fallback) const {
+  if (node_ != nullptr && !*this) fail("is null; it must be a number, such as -1.5");
+  return number(fallback);
 }
 
 double Field::positive(std::optional<double> fallback) const {

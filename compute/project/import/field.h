@@ -23,13 +23,16 @@ struct Node {
 
 inline constexpr std::size_t kMaxTreeDepth = 32;
 
+/// Counts a value of a tree, and throws Error once there are too many.
+void count_value(int& count);
+
 /// These throw Error, naming the line.
 [[nodiscard]] Node parse_json(std::string_view text);
 [[nodiscard]] Node parse_yaml(std::string_view text);
 /// OpenCV's FileStorage, in which an element holds elements, a word or numbers.
 [[nodiscard]] Node parse_opencv_xml(std::string_view text);
-/// Throws Error if a map has a key twice, of which one would be dropped.
-void refuse_repeated_keys(const Node& map);
+/// Throws Error if a map has a key twice, of which one would be dropped, or too many keys to search.
+void check_keys(const Node& map);
 
 /// A place in a tree, which may hold nothing. The tree outlives it. A read without a fallback fails if there
 /// is nothing, and every read fails on another kind of value, with an Error that names the place.
@@ -52,6 +55,8 @@ class Field {
   [[nodiscard]] std::vector<Field> items() const;
 
   [[nodiscard]] double number(std::optional<double> fallback = {}) const;
+  /// The fallback is only for a key that is absent. Null, which is how JSON spells NaN, fails.
+  [[nodiscard]] double number_if_there(double fallback) const;
   [[nodiscard]] double positive(std::optional<double> fallback = {}) const;
   [[nodiscard]] int whole(std::optional<int> fallback = {}) const;
   [[nodiscard]] bool flag(bool fallback) const;

@@ -80,7 +80,8 @@ void add_masks(const hugin::Script& script, std::vector<Camera>& cameras) {
                                                                            {MaskRole::include, &stacks},
                                                                            {MaskRole::exclude, &lenses}}};
   std::vector<std::size_t> point_counts(cameras.size());
-  for (const Line& line : script.masks) {
+  for (const hugin::TextLine& text : script.masks) {
+    const Line line(text.words, text.number);
     const int image = line.whole("i");
     const int type = line.whole("t", 0);
     const std::vector<double> coordinates = line.numbers("p");

@@ -56,7 +56,9 @@ std::vector<double> TextLine::numbers(std::size_t count) const {
 }
 
 Line::Line(std::string_view words, int line_number) : line_number_(line_number) {
+  constexpr std::size_t kMostKeys = 1000;
   while (skip(words, kSpaces) && !words.starts_with('#')) {
+    if (words_.size() == kMostKeys) fail(fmt::format("it has over {} values", kMostKeys));
     std::string_view key = take(words, words.find_first_not_of(kLetters));
     if (words.starts_with('"')) {
       take(words, 1);
@@ -116,8 +118,10 @@ int Line::whole(std::string_view key, std::optional<int> fallback) const {
 
 std::vector<double> Line::numbers(std::string_view key) const {
   constexpr std::string_view kSeparators = ", \t";
+  constexpr std::size_t kMostNumbers = 100'000;
   std::vector<double> values;
   for (std::string_view rest = text(key); skip(rest, kSeparators);) {
+    if (values.size() == kMostNumbers) fail(fmt::format("it has over {} numbers in a list", kMostNumbers));
     values.push_back(to_number(key, take(rest, rest.find_first_of(kSeparators))));
   }
   return values;
@@ -139,26 +143,28 @@ void Line::fail(std::string_view reason) const {
   TextLine{line_number_}.fail(reason);
 }
 
-void add_point_line(std::vector<Line>& points, std::string_view words, int line_number) {
+void add_point_line(std::vector<TextLine>& points, const TextLine& line) {
   if (points.size() == kMaxControlPoints)
     throw Error("it has over {} control points, the limit", kMaxControlPoints);
-  points.emplace_back(words, line_number);
+  points.push_back(line);
 }
 
 Script parse_script(std::string_view text) {
   Script script;
   bool disabled = false;
-  for (const auto& [number, kind, words] : lines_of(text)) {
+  std::optional<TextLine> panorama;
+  for (const TextLine& line : lines_of(text)) {
+    const auto& [number, kind, words] = line;
     if (kind == "#-hugin") {
       disabled = words.find("disabled") != std::string_view::npos;
     } else if (kind == "p") {
-      script.panorama.emplace(words, number);
+      panorama = line;
     } else if (kind == "c") {
-      add_point_line(script.points, words, number);
+      add_point_line(script.points, line);
     } else if (kind == "k") {
       if (script.masks.size() == std::size_t{kMaxCameras} * kMaxMaskPoints)
         throw Error("it has too many masks");
-      script.masks.emplace_back(words, number);
+      script.masks.push_back(line);
     } else if (kind == "i") {
       if (script.images.size() == kMaxCameras) throw Error("it has over {} images, the limit", kMaxCameras);
       Line image(words, number);
@@ -168,6 +174,7 @@ Script parse_script(std::string_view text) {
     }
   }
   if (script.images.empty()) throw Error("it is not a Hugin project: it has no image lines");
+  if (panorama) script.panorama.emplace(panorama->words, panorama->number);
   return script;
 }
 

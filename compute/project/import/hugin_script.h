@@ -58,12 +58,11 @@ class Line {
 struct Script {
   std::optional<Line> panorama;
   std::vector<Line> images;
-  std::vector<Line> masks;
-  std::vector<Line> points;
+  std::vector<TextLine> masks, points;  ///< There may be many, so each is taken apart only while it is read.
 };
 
 /// Throws Error at the limit of control points.
-void add_point_line(std::vector<Line>& points, std::string_view words, int line_number);
+void add_point_line(std::vector<TextLine>& points, const TextLine& line);
 [[nodiscard]] Script parse_script(std::string_view text);
 
 }  // namespace seamline::hugin

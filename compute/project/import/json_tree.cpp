@@ -21,7 +21,7 @@ class TreeBuilder final : public Json::json_sax_t {
   bool start_object(std::size_t /*size*/) override { return enter(Kind::map); }
   bool start_array(std::size_t /*size*/) override { return enter(Kind::list); }
   bool end_object() override {
-    refuse_repeated_keys(*open_.back());
+    check_keys(*open_.back());
     return end_array();
   }
   bool end_array() override {
@@ -43,9 +43,7 @@ class TreeBuilder final : public Json::json_sax_t {
 
  private:
   bool add(Node node) {
-    // Enough for an hour's stabilisation, frame by frame.
-    constexpr int kMostValues = 4'000'000;
-    if (++count_ > kMostValues) throw Error("it has over {} values, too many to be a project", kMostValues);
+    count_value(count_);
     node.key = std::exchange(key_, {});
     open_.back()->children.push_back(std::move(node));
     return true;

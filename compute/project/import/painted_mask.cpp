@@ -8,12 +8,12 @@
 namespace seamline {
 
 std::vector<BitmapMask> painted_mask(std::string_view png, Size picture, Draft& draft) {
-  const PngPixels pixels = decode_png(png);
-  if (pixels.size != picture) {
-    draft.omit(fmt::format("masks of {}x{} on pictures of {}x{}", pixels.size.width, pixels.size.height,
-                           picture.width, picture.height));
+  if (const Size size = png_size(png); size != picture) {
+    draft.omit(fmt::format("masks of {}x{} on pictures of {}x{}", size.width, size.height, picture.width,
+                           picture.height));
     return {};
   }
+  const PngPixels pixels = decode_png(png);
   std::vector<BitmapMask> bitmaps;
   std::vector<std::uint8_t> values(pixels.rgba.size() / 4);
   for (const MaskRole role : {MaskRole::exclude, MaskRole::include}) {

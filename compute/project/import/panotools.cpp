@@ -48,8 +48,9 @@ Crop read_crop_box(const Line& image, CropShape shape) {
   return box;
 }
 
-void read_control_points(std::span<const Line> lines, int first_image, Draft& draft) {
-  for (const Line& line : lines) {
+void read_control_points(std::span<const TextLine> lines, int first_image, Draft& draft) {
+  for (const TextLine& text : lines) {
+    const Line line(text.words, text.number);
     const int first = line.whole("n") - first_image;
     const int second = line.whole("N") - first_image;
     if (line.whole("t", 0) != 0) {

@@ -15,7 +15,7 @@ namespace seamline::hugin {
 /// As it is written: for a circle, the box may not be square.
 [[nodiscard]] Crop read_crop_box(const Line& image, CropShape shape);
 /// `first_image` is the number by which the lines know the draft's first camera.
-void read_control_points(std::span<const Line> lines, int first_image, Draft& draft);
+void read_control_points(std::span<const TextLine> lines, int first_image, Draft& draft);
 /// Absent if the line asks for a projection that Seamline lacks.
 [[nodiscard]] std::optional<Output> read_output(const Line& panorama, Draft& draft);
 

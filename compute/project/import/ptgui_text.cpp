@@ -115,16 +115,17 @@ void read_ptgui_text(std::string_view text, Draft& draft) {
   Comments project;
   Comments own;
   std::vector<Line> images;
-  std::vector<Line> points;
+  std::vector<TextLine> points;
+  std::optional<TextLine> panorama;
   int dummies = 0;
   for (const TextLine& line : hugin::lines_of(text)) {
     if (line.kind.starts_with("#-")) {
       project.add(line);
       own.add(line);
     } else if (line.kind == "p") {
-      draft.output = read_output(Line(line.words, line.number), draft);
+      panorama = line;
     } else if (line.kind == "c") {
-      add_point_line(points, line.words, line.number);
+      add_point_line(points, line);
     } else if (line.kind == "o") {
       Line image(line.words, line.number);
       image.follow_links(images);
@@ -140,6 +141,7 @@ void read_ptgui_text(std::string_view text, Draft& draft) {
     }
   }
   if (draft.project.cameras.empty()) throw Error("it is not a PTGui project: it has no image lines");
+  if (panorama) draft.output = read_output(Line(panorama->words, panorama->number), draft);
   read_control_points(points, dummies, draft);
   note_settings(project, draft);
 }

@@ -42,7 +42,7 @@ Crop read_crop_box(const Field& input, Size size, CropShape shape) {
 
 Lens read_lens(const Field& values, const Format& format, const CropFrame& frame) {
   const auto term = [&](std::string_view key, std::string_view old_key) {
-    return values.any_of({key, old_key}).number(0);
+    return values.any_of({key, old_key}).number_if_there(0);
   };
   Lens lens{.model = format.model,
             .shift_pixels =
@@ -63,7 +63,8 @@ Lens read_lens(const Field& values, const Format& format, const CropFrame& frame
 
 Orientation read_orientation(const Field& curve, const Clock& clock) {
   const Spline angles(curve, [](const Field& key, const Values& before) {
-    Values values{key["yaw"].number(0), key["pitch"].number(0), key["roll"].number(0)};
+    Values values{key["yaw"].number_if_there(0), key["pitch"].number_if_there(0),
+                  key["roll"].number_if_there(0)};
     for (std::size_t i = 0; i < before.size(); ++i)
       values[i] -= 360 * std::round((values[i] - before[i]) / 360);
     return values;

@@ -11,11 +11,12 @@ using Kind = Node::Kind;
 
 constexpr std::string_view kSpaces = " \t\r\n";
 
-void add_words(std::string_view text, int line, Node& parent) {
+void add_words(std::string_view text, int line, Node& parent, int& values) {
   for (std::size_t at = text.find_first_not_of(kSpaces); at != std::string_view::npos;
        at = text.find_first_not_of(kSpaces, at)) {
     std::string_view word = text.substr(at, text.find_first_of(kSpaces, at) - at);
     at += word.size();
+    count_value(values);
     Node& node = parent.children.emplace_back(Node{.kind = Kind::number, .line = line});
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), node.number);
     if (error == std::errc() && end == word.data() + word.size()) continue;
@@ -33,7 +34,7 @@ Node closed(Node node) {
     return std::move(first);
   }
   node.kind = first.key.empty() || first.key == "_" ? Kind::list : Kind::map;
-  if (node.kind == Kind::map) refuse_repeated_keys(node);
+  if (node.kind == Kind::map) check_keys(node);
   return node;
 }
 
@@ -42,14 +43,16 @@ Node closed(Node node) {
 Node parse_opencv_xml(std::string_view text) {
   std::vector<Node> open(1);
   int line = 1;
+  int values = 0;
   const auto pass = [&](std::size_t count) {
     line += static_cast<int>(std::ranges::count(text.substr(0, count), '\n'));
     text.remove_prefix(count);
   };
   for (std::size_t start = text.find('<'); start != std::string_view::npos; start = text.find('<')) {
-    if (open.size() > 1) add_words(text.substr(0, start), line, open.back());
+    if (open.size() > 1) add_words(text.substr(0, start), line, open.back(), values);
     pass(start);
-    const std::size_t end = text.find(text.starts_with("<!--") ? "-->" : ">");
+    const std::string_view ending = text.starts_with("<!--") ? "-->" : ">";
+    const std::size_t end = text.find(ending);
     if (end == std::string_view::npos) break;
     const std::string_view tag = text.substr(1, end - 1);
     if (tag.starts_with('/')) {
@@ -61,9 +64,10 @@ Node parse_opencv_xml(std::string_view text) {
     } else if (!tag.starts_with('?') && !tag.starts_with('!') && !tag.ends_with('/')) {
       if (open.size() > kMaxTreeDepth)
         throw Error("line {}: it is nested too deeply to be a calibration", line);
+      count_value(values);
       open.push_back({.line = line, .key = std::string(tag.substr(0, tag.find_first_of(kSpaces)))});
     }
-    pass(end + 1);
+    pass(end + ending.size());
   }
   if (open.size() > 1 || open.front().children.empty()) throw Error("it is not valid XML: it ends too soon");
   return std::move(open.front().children.front());

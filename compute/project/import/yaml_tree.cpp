@@ -39,7 +39,7 @@ Node tree_of(const YAML::Node& yaml, std::size_t depth, std::ptrdiff_t& room) {
     if (yaml.IsMap()) node.children.back().key = entry.first.Scalar();
     room -= std::ssize(node.children.back().key);
   }
-  if (yaml.IsMap()) refuse_repeated_keys(node);
+  if (yaml.IsMap()) check_keys(node);
   return node;
 }
 
