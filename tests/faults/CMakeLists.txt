@@ -1,0 +1,2 @@
+seamline_test(faults LIBRARIES seamline_test_workspace seamline_project)
+add_dependencies(test-faults seamline)
