@@ -5,6 +5,8 @@
 #include <glm/gtx/euler_angles.hpp>
 #include <numbers>
 
+#include "compute/core/to_glm.h"
+
 namespace seamline {
 namespace {
 
@@ -238,7 +240,7 @@ std::optional<glm::dvec2> ViewCamera::point_of(const glm::dvec3& ray) const {
   glm::dvec2 shift(0);
   if (mode_ == ViewMode::reframe) {
     const auto turned = transposed(frame_.rig_from_view) * kernels::Vec3<double>{ray.x, ray.y, ray.z};
-    local = glm::normalize(glm::dvec3(turned.x, turned.y, turned.z));
+    local = glm::normalize(to_glm(turned));
     shift.y = frame_.rise_pixels * frame_.scale.y;
   }
   const double depth = (curvature() + local.z) / (1 + curvature());

@@ -1,7 +1,6 @@
 #include "app/cli/project_output.h"
 
-#include <algorithm>
-
+#include "compute/core/text.h"
 #include "compute/jobs/export/input_guard.h"
 #include "compute/project/project_file.h"
 
@@ -9,8 +8,7 @@ namespace seamline::cli {
 namespace {
 
 bool is_own_format(const std::filesystem::path& path) {
-  return std::ranges::equal(path.extension().string(), kProjectExtension,
-                            [](unsigned char given, char own) { return std::tolower(given) == own; });
+  return has_extension(path, kProjectExtension);
 }
 
 }  // namespace

@@ -104,7 +104,7 @@ void use_calibration(ImportedProject& made, const std::vector<fs::path>& files) 
   if (files.size() != 1) return;
   const fs::path& file = files.front();
   try {
-    std::ranges::move(use_template_file(made.project, file).notes, std::back_inserter(made.notes));
+    std::ranges::move(use_template_file(made.project, file), std::back_inserter(made.notes));
     made.notes.push_back(fmt::format("the lenses come from {}", file.filename().string()));
   } catch (const Error& error) {
     made.notes.emplace_back(error.what());
@@ -220,7 +220,7 @@ void Loader::apply_template(const QString& file) {
   edit_document(tr("Reading the template"), tr("Apply template"),
                 [paths = to_paths({file})](const Project& project, const Progress&) {
                   Loaded result{project};
-                  result.notes = use_template_file(result.project, paths.front()).notes;
+                  result.notes = use_template_file(result.project, paths.front());
                   return result;
                 });
 }

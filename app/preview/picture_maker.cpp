@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "compute/core/clock.h"
 #include "compute/core/geometry.h"
 
 namespace seamline {
@@ -147,8 +148,7 @@ bool PictureMaker::make(Picture& picture, std::span<const Image> frames, CubeCan
 
   const bool stitched = new_cube || picture.window;
   if (stitched && !picture.settled) {
-    pace_.record(std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count(),
-                 budget_seconds);
+    pace_.record(seconds_since(began), budget_seconds);
   }
   last_request_ = request;
   const bool had_window =

@@ -3,19 +3,12 @@
 #include <algorithm>
 #include <vector>
 
+#include "compute/core/quantile.h"
+
 namespace seamline::analysis {
 
 [[nodiscard]] inline double squared(double value) {
   return value * value;
-}
-
-/// The value that this share of `values` lies below; 0 if there are none.
-template <class T>
-[[nodiscard]] T quantile(std::vector<T> values, double share) {
-  if (values.empty()) return 0;
-  const auto at = values.begin() + std::min<std::size_t>(values.size() * share, values.size() - 1);
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
 }
 
 struct Weighted {

@@ -11,6 +11,7 @@
 
 #include "compute/calibrate/pair_cost.h"
 #include "compute/core/geometry.h"
+#include "compute/core/quantile.h"
 
 namespace seamline::calib {
 namespace {

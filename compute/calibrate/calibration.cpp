@@ -7,6 +7,7 @@
 #include "compute/calibrate/result.h"
 #include "compute/core/geometry.h"
 #include "compute/core/limits.h"
+#include "compute/core/quantile.h"
 
 namespace seamline {
 namespace {

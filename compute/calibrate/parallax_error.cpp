@@ -4,6 +4,7 @@
 
 #include "compute/calibrate/point_errors.h"
 #include "compute/calibrate/rig.h"
+#include "compute/core/quantile.h"
 
 namespace seamline {
 
@@ -25,7 +26,7 @@ std::optional<double> median_error_without_parallax_pixels(const Project& projec
   misses.reserve(judged.size());
   for (const calib::Match& match : judged)
     misses.push_back(calib::miss_of(rig, eyes, match).without_parallax());
-  return calib::quantile(misses, 0.5) * kErrorPanoramaWidth / (2 * kernels::kPi);
+  return quantile(misses, 0.5) * kErrorPanoramaWidth / (2 * kernels::kPi);
 }
 
 }  // namespace seamline

@@ -5,6 +5,7 @@
 
 #include "compute/calibrate/rig.h"
 #include "compute/core/geometry.h"
+#include "compute/core/quantile.h"
 
 namespace seamline {
 namespace {
@@ -24,7 +25,7 @@ struct Errors {
   }
   [[nodiscard]] std::optional<double> median() const {
     if (all.empty()) return std::nullopt;
-    return calib::quantile(held_out.empty() ? all : held_out, 0.5);
+    return quantile(held_out.empty() ? all : held_out, 0.5);
   }
 };
 

@@ -7,6 +7,7 @@
 #include "compute/calibrate/bundle.h"
 #include "compute/calibrate/lens_guess.h"
 #include "compute/core/geometry.h"
+#include "compute/core/quantile.h"
 
 namespace seamline::calib {
 namespace {

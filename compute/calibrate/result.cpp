@@ -5,6 +5,8 @@
 
 #include "compute/calibrate/parallax_error.h"
 #include "compute/core/geometry.h"
+#include "compute/core/quantile.h"
+#include "compute/core/to_glm.h"
 
 namespace seamline::calib {
 namespace {
@@ -185,7 +187,7 @@ Calibration result_of(const Project& project, Rig rig, std::optional<std::span<c
     camera.translation = {};
     // Positions are in the rig's frame, and stay with their cameras.
     if (const Vector& at = camera.position_metres; solved.report.searched) {
-      const glm::dvec3 moved = own.rotation * (glm::dvec3(at.x, at.y, at.z) * own.given_rotation);
+      const glm::dvec3 moved = own.rotation * (to_glm(at) * own.given_rotation);
       camera.position_metres = {moved.x, moved.y, moved.z};
     }
     if (has_points[own.number]) {

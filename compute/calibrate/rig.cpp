@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 #include "compute/stitch/regions.h"
 
 namespace seamline::calib {
@@ -46,7 +47,7 @@ Rig rig_of(const Project& project, const CalibrationOptions& options, Rational t
     own.given_rotation = own.rotation;
     if (known) own.expected_rotation = own.rotation;
     if (const Vector& at = camera.position_metres; known && span > 0) {
-      own.seat = glm::dvec3(at.x, at.y, at.z) * own.rotation / span;
+      own.seat = to_glm(at) * own.rotation / span;
       own.seat_known = true;
     }
     const auto like = std::ranges::find_if(rig, [&](const RigCamera& other) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "compute/core/quantile.h"
+
 namespace seamline::calib {
 namespace {
 

@@ -77,10 +77,4 @@ std::vector<Direction> lattice(int count) {
   return directions;
 }
 
-double quantile(std::vector<double> values, double share) {
-  const auto at = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, at);
-  return *at;
-}
-
 }  // namespace seamline::calib

@@ -32,7 +32,4 @@ struct RayPair {
 /// Evenly over the sphere.
 [[nodiscard]] std::vector<Direction> lattice(int count);
 
-/// The value that this share of them lie below. There must be one.
-[[nodiscard]] double quantile(std::vector<double> values, double share);
-
 }  // namespace seamline::calib

@@ -4,6 +4,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 
 namespace seamline {
 namespace {
@@ -16,10 +17,6 @@ kernels::Vec2<float> narrow(double x, double y) {
 }
 
 kernels::Vec3<float> narrow(const glm::vec3& v) {
-  return {v.x, v.y, v.z};
-}
-
-glm::dvec3 widen(const kernels::Vec3<float>& v) {
   return {v.x, v.y, v.z};
 }
 
@@ -85,13 +82,13 @@ std::optional<glm::dvec3> direction_of(const kernels::PlacedOverlay& overlay,
       overlay.middle + along * (point.x * static_cast<float>(overlay.picture.width)) +
       kernels::Vec2<float>{-along.y, along.x} * (point.y * static_cast<float>(overlay.picture.height));
   if (overlay.surface == Surface::tangent)
-    return widen(transposed(overlay.own_from_panorama) * normalised(kernels::Vec3<float>{at.x, at.y, 1}));
+    return to_glm(transposed(overlay.own_from_panorama) * normalised(kernels::Vec3<float>{at.x, at.y, 1}));
   if (overlay.surface == Surface::panorama) {
     if (std::abs(at.y) > kPi / 2 + 1e-5) return std::nullopt;
     return glm::dvec3{std::cos(at.y) * std::sin(at.x), std::sin(at.y), std::cos(at.y) * std::cos(at.x)};
   }
   kernels::Vec3<float> direction;
-  return !is_cube(frame.projection) && view_direction(frame, at, direction) ? std::optional(widen(direction))
+  return !is_cube(frame.projection) && view_direction(frame, at, direction) ? std::optional(to_glm(direction))
                                                                             : std::nullopt;
 }
 

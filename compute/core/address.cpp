@@ -7,6 +7,8 @@
 #include <ranges>
 #include <utility>
 
+#include "compute/core/text.h"
+
 namespace seamline {
 namespace {
 
@@ -20,13 +22,6 @@ constexpr std::array kHarmlessKeys = std::to_array<std::string_view>(
      "mode",    "overrun_nonfatal", "payload_size", "pbkeylen",  "peerlatency",     "pkt_size",
      "profile", "rcvlatency",       "resolution",   "reuse",     "sources",         "subtype",
      "timeout", "transtype",        "ttl",          "videocodec"});
-
-std::string lower(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result)
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
-  return result;
-}
 
 bool only(std::string_view text, std::string_view letters) {
   return text.find_first_not_of(letters) == kNowhere;
@@ -70,7 +65,7 @@ std::optional<Address> Address::parse(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(kSpaces) + 1);
   const std::size_t mark = text.find("://");
   if (mark == kNowhere || mark == 0) return std::nullopt;
-  Address address{.scheme = lower(text.substr(0, mark))};
+  Address address{.scheme = lower_case(text.substr(0, mark))};
   if (!only(address.scheme, "abcdefghijklmnopqrstuvwxyz0123456789+-")) return std::nullopt;
 
   std::string_view rest = text.substr(mark + 3);
@@ -120,7 +115,7 @@ std::vector<std::string> Address::remove_secrets(AddressUse use) {
   if (!only(port, kDigits)) secrets.push_back(std::exchange(port, {}));
 
   // Some cameras take their password in the path.
-  const auto in_path = [path = lower(path)](std::string_view key) { return path.find(key) != kNowhere; };
+  const auto in_path = [path = lower_case(path)](std::string_view key) { return path.find(key) != kNowhere; };
   if (std::ranges::any_of(std::array{"password=", "passwd=", "pass=", "pwd=", "token=", "key="}, in_path)) {
     secrets.push_back(std::exchange(path, "/").substr(1));
   }
@@ -133,7 +128,7 @@ std::vector<std::string> Address::remove_secrets(AddressUse use) {
   }
 
   std::erase_if(query, [&](const std::string& item) {
-    if (std::ranges::count(kHarmlessKeys, lower(key_of(item))) > 0) return false;
+    if (std::ranges::count(kHarmlessKeys, lower_case(key_of(item))) > 0) return false;
     secrets.push_back(item.substr(item.find('=') + 1));
     return true;
   });

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <random>
 
+#include "compute/core/quantile.h"
 #include "compute/layout/field_stop.h"
 
 namespace seamline::layout {
@@ -16,15 +17,6 @@ constexpr int kRays = 720;
 
 double angle_of(int ray) {
   return (ray + 0.5) * glm::two_pi<double>() / kRays;
-}
-
-/// 0 if there are no values.
-float quantile(std::vector<float> values, double share) {
-  if (values.empty()) return 0;
-  const auto nth =
-      values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, nth);
-  return *nth;
 }
 
 float mean_of(std::span<const float> values) {

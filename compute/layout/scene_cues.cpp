@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 
+#include "compute/core/to_glm.h"
 #include "compute/layout/small_picture.h"
 #include "kernels/projection.h"
 
@@ -33,7 +34,7 @@ struct Face {
     const kernels::View<double> view{kernels::Projection::cubemap, 3 * side, 2 * side};
     const glm::dvec2 place = pixel + glm::dvec2(number % 3 * side, number / 3 * side);
     const kernels::Vec3<double> ray = kernels::cube_ray(view, {place.x, place.y});
-    return glm::normalize(glm::dvec3(ray.x, ray.y, ray.z));
+    return glm::normalize(to_glm(ray));
   }
 };
 

@@ -137,10 +137,4 @@ void Input::fail(const std::exception& error) {
   state_.needs_password = dynamic_cast<const LoginError*>(&error) != nullptr;
 }
 
-bool Input::pause(double seconds) {
-  Lock lock(mutex_);
-  changed_.wait_for(lock, quit_.get_token(), std::chrono::duration<double>(seconds), [] { return false; });
-  return !quit_.stop_requested();
-}
-
 }  // namespace seamline

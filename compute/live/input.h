@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "compute/core/clock.h"
 #include "compute/live/camera_clock.h"
 #include "compute/live/input_state.h"
 #include "compute/live/picture_line.h"
@@ -22,9 +23,7 @@ struct Surroundings {
   SharedClocks clocks;
   std::atomic<std::shared_ptr<CameraRecorder>> recorder;
 
-  [[nodiscard]] double now_seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - origin).count();
-  }
+  [[nodiscard]] double now_seconds() const { return seconds_since(origin); }
 };
 
 /// The stretch of a project that its files play again and again.
@@ -96,7 +95,7 @@ class Input {
   /// Says why there are no pictures, until the next one.
   void fail(const std::exception& error);
   /// False once it has been hung up.
-  bool pause(double seconds);
+  [[nodiscard]] bool pause(double seconds) const { return sleep_for(seconds, quit_.get_token()); }
 
   Surroundings& surroundings_;
   std::stop_source quit_;

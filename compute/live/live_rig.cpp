@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/core/clock.h"
 #include "compute/core/error.h"
 #include "compute/live/camera_recorder.h"
 #include "compute/live/input.h"
@@ -15,18 +16,6 @@ using Lock = std::unique_lock<std::mutex>;
 constexpr double kWatchSeconds = 0.05;
 /// Packets wait in memory for this long at most.
 constexpr double kMostLagSeconds = 30;
-
-bool sleep_until(std::chrono::steady_clock::time_point time, const std::stop_token& stop) {
-  std::mutex mutex;
-  Lock lock(mutex);
-  std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
-  return !stop.stop_requested();
-}
-
-bool sleep_briefly(const std::stop_token& stop) {
-  return sleep_until(
-      std::chrono::steady_clock::now() + std::chrono::milliseconds(std::lround(kWatchSeconds * 1000)), stop);
-}
 
 bool looks_alike(const InputState& a, const InputState& b) {
   const bool same_info = a.info && b.info ? a.info->format == b.info->format &&
@@ -150,7 +139,7 @@ struct LiveRig::State {
   void watch(const std::stop_token& stop) {
     std::map<int, InputState> seen;
     std::string sound_error;
-    while (sleep_briefly(stop)) {
+    while (sleep_for(kWatchSeconds, stop)) {
       Lock lock(mutex);
       std::vector<InputState> states = retime();
       std::vector<int> ids;
@@ -257,7 +246,7 @@ bool LiveRig::wait_for_pictures(double seconds, const std::stop_token& stop) con
       if (!pending) state_->retime();
     }
     if (!pending || now().to_double() >= end) return all;
-    if (!sleep_briefly(stop)) throw Cancelled();
+    if (!sleep_for(kWatchSeconds, stop)) throw Cancelled();
   }
 }
 

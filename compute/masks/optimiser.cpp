@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "compute/core/quantile.h"
 #include "compute/masks/cost_meter.h"
 #include "compute/masks/mask_maker.h"
 #include "compute/masks/order_search.h"
@@ -81,10 +82,7 @@ double pull_against_noise(const std::vector<float>& bands) {
   constexpr double kSharePerDegree = 0.02;
   std::vector<float> some;
   for (std::size_t i = 0; i < bands.size(); i += bands.size() / 4096 + 1) some.push_back(bands[i]);
-  if (some.empty()) return 0;
-  const auto quartile = some.begin() + std::ssize(some) / 4;
-  std::ranges::nth_element(some, quartile);
-  return kSharePerDegree * *quartile;
+  return kSharePerDegree * quantile(std::move(some), 0.25);
 }
 
 }  // namespace
@@ -226,11 +224,6 @@ std::vector<kernels::Appearance> Optimiser::appearances() {
 std::vector<kernels::Appearance> Optimiser::appearances(Rational time, std::span<const Image> frames) {
   state_->look_aside(time, frames);
   return state_->meter.appearances();
-}
-
-const std::vector<float>& Optimiser::band_cost() {
-  state_->update_prices();
-  return state_->bands;
 }
 
 double Optimiser::order_cost(std::span<const int> order) {

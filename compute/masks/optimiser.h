@@ -78,9 +78,6 @@ class Optimiser {
   [[nodiscard]] std::vector<kernels::Appearance> appearances();
   /// The same for any frame, at half of measure()'s work.
   [[nodiscard]] std::vector<kernels::Appearance> appearances(Rational time, std::span<const Image> frames);
-  /// What a degree of seam costs at each of Overlaps::pair(): the mean frame's cost over the whole band, and
-  /// more where a rim or paint leaves the band no room.
-  [[nodiscard]] const std::vector<float>& band_cost();
 
   /// Of laying the cameras down in an order of them all, with no cut. Microseconds after the first call.
   [[nodiscard]] double order_cost(std::span<const int> order);

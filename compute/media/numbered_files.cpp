@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "compute/core/error.h"
+#include "compute/core/text.h"
 
 namespace seamline::media {
 
@@ -62,10 +63,7 @@ std::map<std::int64_t, fs::path> NumberPattern::list() const {
 }
 
 std::string extension_of(const fs::path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(),
-                         [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
-  return extension;
+  return lower_case(path.extension().native());
 }
 
 }  // namespace seamline::media

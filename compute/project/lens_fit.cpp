@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 #include "compute/project/least_squares.h"
 
 namespace seamline {
@@ -58,7 +59,7 @@ std::vector<double> misses(const Camera& camera, std::span<const LensSample> sam
   std::vector<double> values;
   values.reserve(2 * samples.size());
   for (const LensSample& sample : samples) {
-    const glm::dvec3 ray = glm::dvec3(sample.ray.x, sample.ray.y, sample.ray.z) * rotation;
+    const glm::dvec3 ray = to_glm(sample.ray) * rotation;
     Point pixel;
     if (!project(lens, {ray.x, ray.y, ray.z}, pixel)) pixel.x = std::numeric_limits<double>::infinity();
     values.insert(values.end(), {pixel.x - sample.pixel.x, pixel.y - sample.pixel.y});

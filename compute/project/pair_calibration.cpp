@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/error.h"
+#include "compute/core/text.h"
 #include "compute/project/file_bytes.h"
 #include "compute/project/import/readers.h"
 
@@ -38,7 +39,7 @@ std::optional<OpenedProject> read_pair(const std::filesystem::path& path, Size p
     read_middlebury(text, draft, picture);
     return std::move(draft).finish();
   }
-  if (std::ranges::count(std::span(kProjectExtensions).first(6), path.extension().string()) > 0)
+  if (std::ranges::count(std::span(kProjectExtensions).first(6), lower_case(path.extension().native())) > 0)
     return std::nullopt;
   Node tree = tree_of(text);
   if (is_opencv_stereo(Field(tree)) != has_opencv_pose(Field(tree))) add_partner(path, tree);

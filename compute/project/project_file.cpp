@@ -1,11 +1,11 @@
 #include "compute/project/project_file.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 
 #include "compute/core/secrets.h"
+#include "compute/core/text.h"
 #include "compute/project/file_bytes.h"
 #include "compute/project/import/foreign_file.h"
 #include "compute/project/json.h"
@@ -16,10 +16,6 @@ namespace seamline {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool has_extension(const fs::path& path, std::string_view extension) {
-  return strcasecmp(path.extension().c_str(), std::string(extension).c_str()) == 0;
-}
 
 bool holds_newer_project(const fs::path& path) {
   try {

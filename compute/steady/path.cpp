@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 
 namespace seamline::steady {
 namespace {
@@ -98,7 +99,7 @@ void bake(Stabilisation& stabilisation) {
     return;
   }
   auto [path, times, rate] = measured_in(stabilisation.motion);
-  const glm::dvec3 up = normalize(glm::dvec3(stabilisation.up.x, stabilisation.up.y, stabilisation.up.z));
+  const glm::dvec3 up = normalize(to_glm(stabilisation.up));
   Path steady;
   if (stabilisation.mode == Steadying::smooth) {
     steady = smoothed(path, stabilisation.smoothing_seconds * rate);

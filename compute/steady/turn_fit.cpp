@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/calibrate/rotation.h"
+#include "compute/core/quantile.h"
 
 namespace seamline::steady {
 namespace {
@@ -91,8 +92,8 @@ Rotation refined(std::span<const Move> moves, Rotation turn, double pixel) {
       aheads[i] = std::abs(misses[i].ahead);
     }
     // Less than the median, since most points may be strays.
-    const double usual_aside = calib::quantile(asides, 0.3) + 0.005 * pixel;
-    const double usual_ahead = calib::quantile(aheads, 0.3) + 0.005 * pixel;
+    const double usual_aside = quantile(asides, 0.3) + 0.005 * pixel;
+    const double usual_ahead = quantile(aheads, 0.3) + 0.005 * pixel;
     const double scale = std::max(7 * usual_aside, 0.08 * pixel);
     const double trust_ahead = std::clamp(std::pow(usual_aside / usual_ahead, 2), 0.01, 1.0);
 

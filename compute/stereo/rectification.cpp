@@ -7,6 +7,7 @@
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
 #include "compute/core/limits.h"
+#include "compute/core/to_glm.h"
 #include "compute/stitch/parallax.h"
 #include "compute/stitch/regions.h"
 
@@ -23,10 +24,6 @@ constexpr double kMostParallax = glm::radians(30.0);
 /// Further off its axis, a pinhole view is stretched too much.
 constexpr double kMostPinholeAngle = glm::radians(58.0);
 constexpr int kSteps = 144;
-
-glm::dvec3 to_glm(const Vector& v) {
-  return {v.x, v.y, v.z};
-}
 
 /// In a frame whose x is the baseline: `along` toward that, and then `about` it.
 glm::dvec3 ray_of(double along, double about) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "compute/core/geometry.h"
+#include "compute/core/quantile.h"
 #include "compute/stereo/finisher.h"
 #include "compute/stereo/sphere_sweep.h"
 #include "compute/stitch/stitcher.h"
@@ -89,13 +90,7 @@ class RigMeter::Work {
     stitcher_.queue().wait();
     std::erase(values, kernels::kNoDistance);
     if (values.empty()) return;
-    const auto quantile = [&](double share) {
-      const auto at =
-          values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
-      std::ranges::nth_element(values, at);
-      return *at;
-    };
-    DepthScale scale{DepthQuantity::distance, 1.05F * quantile(0.98), 0.95F * quantile(0.02)};
+    DepthScale scale{DepthQuantity::distance, 1.05F * quantile(values, 0.98), 0.95F * quantile(values, 0.02)};
     if (scale_)
       scale = {scale.quantity, std::max(scale.farthest, scale_->farthest),
                std::min(scale.nearest, scale_->nearest)};

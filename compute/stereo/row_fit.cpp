@@ -2,6 +2,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "compute/core/quantile.h"
+
 namespace seamline {
 namespace {
 
@@ -12,12 +14,6 @@ constexpr double kHarmlessPixels = 0.15;
 
 double error_at(const RowError& error, double x, double y) {
   return error.constant + error.per_x * x + error.per_y * y;
-}
-
-double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
 }
 
 }  // namespace
@@ -38,7 +34,7 @@ double RowFit::median_miss(const RowError& error) const {
   misses.reserve(samples_.size());
   for (const Sample& sample : samples_)
     misses.push_back(std::abs(sample.rows - error_at(error, sample.x, sample.y)));
-  return median_of(std::move(misses));
+  return quantile(std::move(misses), 0.5);
 }
 
 RowError RowFit::correction() const {
@@ -46,7 +42,7 @@ RowError RowFit::correction() const {
   std::vector<double> rows;
   rows.reserve(samples_.size());
   for (const Sample& sample : samples_) rows.push_back(sample.rows);
-  const RowError level{median_of(std::move(rows))};
+  const RowError level{quantile(std::move(rows), 0.5)};
 
   RowError plane = level;
   for (int round = 0; round < 8; ++round) {

@@ -5,6 +5,7 @@
 #include <glm/gtx/matrix_operation.hpp>
 #include <glm/matrix.hpp>
 
+#include "compute/core/to_glm.h"
 #include "compute/stitch/target.h"
 
 namespace seamline {
@@ -76,8 +77,8 @@ kernels::Shading shading_of(const Correction& correction, Rational time, const I
   const Encoding from = encoding_of(source.pixels, source.colour);
   const Encoding to = encoding_of(target.pixels, target.colour);
   const Vector light = gains_of(correction, time);
-  const glm::dvec3 gains = glm::pow(glm::dvec3(light.x, light.y, light.z),
-                                    glm::dvec3(1 / gamma_of(correction, target.colour.transfer)));
+  const glm::dvec3 gains =
+      glm::pow(to_glm(light), glm::dvec3(1 / gamma_of(correction, target.colour.transfer)));
   const glm::dmat3 per_code = to.code_from_rgb * glm::diagonal3x3(gains) * rgb_per_code(from, info) /
                               static_cast<double>(describe(target.pixels).full_scale());
   const glm::dvec3 offset = per_code * -from.black;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/glm.hpp>
 
+#include "compute/core/to_glm.h"
+
 namespace seamline {
 namespace {
 
@@ -45,7 +47,7 @@ void DepthCamera::follow(const DepthMap& map) {
   const double farthest = map.distance_scale.farthest;
   cloud_reach_ = surrounds_ ? std::min(2.5 * radius_, 1.5 * farthest) : std::min(20 * radius_, 3 * farthest);
   const auto ahead = view.point(static_cast<float>(half.x), static_cast<float>(half.y), 1);
-  middle_ = surrounds_ ? glm::dvec3() : radius_ * glm::dvec3(ahead.x, ahead.y, ahead.z);
+  middle_ = surrounds_ ? glm::dvec3() : radius_ * to_glm(ahead);
   span_ = surrounds_ ? 0.6 : std::clamp(std::max(reach.x, reach.y), 0.1, 1.0);
 }
 

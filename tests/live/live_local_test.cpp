@@ -164,7 +164,6 @@ class LiveLocalTest : public QObject {
     QCOMPARE(bare.sizes.at(0).size, Size(128, 96));
     QCOMPARE(bare.sizes.at(1).rates, (std::vector<Rational>{30, 15}));
     QVERIFY(devices[1].error.find("group \"video\"") != std::string::npos);
-    VERIFY_REFUSED("not a camera", describe_capture_device("/dev/video1"));
     QCOMPARE(camera->open_nodes, 0);
   }
 

@@ -6,6 +6,7 @@
 
 #include "app/document/edits/point_edits.h"
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 #include "ui/calibrate_panel/error_scale.h"
 #include "ui/viewport/ink.h"
 #include "ui/viewport/stage.h"
@@ -142,7 +143,7 @@ void EvidenceOverlay::paint_points(QPainter& painter, const Stage& stage) const 
         draw(stage.point_of(seen.camera, seen.pixel), i);
     } else {
       const Vector& direction = errors_[i]->direction;
-      draw(stage.view.point_of(horizon * glm::dvec3(direction.x, direction.y, direction.z)), i);
+      draw(stage.view.point_of(horizon * to_glm(direction)), i);
     }
   }
 }

@@ -4,6 +4,7 @@
 
 #include "app/document/edits/parameters.h"
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 #include "ui/viewport/ink.h"
 #include "ui/viewport/outline.h"
 #include "ui/viewport/stage.h"
@@ -25,7 +26,7 @@ void draw_frame(QPainter& painter, const Stage& stage, const Output& output, con
         glm::mix(corners.at(side), corners.at(side + 1), 1.0 * step / kStepsPerSide - side);
     Vector ray;
     view_direction(view, {pixel.x, pixel.y}, ray);
-    loop.emplace_back(glm::dvec3(ray.x, ray.y, ray.z));
+    loop.emplace_back(to_glm(ray));
   }
   QPainterPath path;
   for (const QPolygonF& line : trace(loop, stage.view)) path.addPolygon(line);

@@ -7,6 +7,7 @@
 
 #include "app/document/edits/camera_edits.h"
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 
 namespace seamline {
 namespace {
@@ -19,13 +20,12 @@ std::optional<glm::dvec3> sight_line(const Stage& stage, int camera, glm::dvec2 
   auto place = stage.direction_at(point);
   if (!place) return std::nullopt;
   const auto geometry = camera_geometry(stage.project, camera, stage.time);
-  const auto glm_of = [](const Vector& v) { return glm::dvec3(v.x, v.y, v.z); };
   if (geometry.planar) {
-    const double along = glm::dot(*place, glm_of(geometry.plane_normal));
+    const double along = glm::dot(*place, to_glm(geometry.plane_normal));
     if (along <= 0) return std::nullopt;
     *place /= along;
   }
-  return glm::normalize(*place - glm_of(geometry.offset));
+  return glm::normalize(*place - to_glm(geometry.offset));
 }
 
 /// The shortest turn between unit vectors.

@@ -8,6 +8,7 @@
 
 #include "compute/core/camera_list.h"
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 
 namespace seamline {
 namespace {
@@ -49,7 +50,7 @@ Box Stage::crop_of(int camera) const {
 
 std::optional<glm::dvec2> Stage::point_of(const Vector& direction) const {
   if (view.mode() == ViewMode::sources) return std::nullopt;
-  return view.point_of(panorama_from_rig(project, time) * glm::dvec3(direction.x, direction.y, direction.z));
+  return view.point_of(panorama_from_rig(project, time) * to_glm(direction));
 }
 
 std::optional<glm::dvec2> Stage::point_of(int camera, Point pixel) const {

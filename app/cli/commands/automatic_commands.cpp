@@ -1,7 +1,6 @@
 #include "app/cli/commands/automatic_commands.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <ranges>
@@ -70,7 +69,7 @@ void protect_inputs(const Arguments& arguments, const Project& project, const st
 void check_project_output(const Arguments& arguments, const Project& project,
                           const std::filesystem::path& path) {
   protect_inputs(arguments, project, path);
-  if (strcasecmp(path.extension().c_str(), std::string(kProjectExtension).c_str()) != 0) {
+  if (!has_extension(path, kProjectExtension)) {
     throw Error("{}: a project's name ends in {}", path.string(), kProjectExtension);
   }
   const AtomicFile trial(path, arguments.overwriting());

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "app/cli/commands/frame_commands.h"
+#include "compute/core/clock.h"
 #include "compute/demo/demo.h"
 #include "compute/jobs/seams/masks_job.h"
 #include "compute/jobs/setup/open_with_footage.h"
@@ -11,10 +12,6 @@
 #include "compute/project/project_file.h"
 
 namespace seamline::cli {
-
-std::string count_of(std::int64_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
 
 void conclude_writing(const Arguments& arguments, Console& console, Report::Fields fields,
                       const std::string& summary) {
@@ -56,7 +53,7 @@ ExportCall::ExportCall(const Arguments& call)
               .encoder = call.encoder.value_or(EncoderChoice::automatic)} {}
 
 void ExportCall::conclude(Console& console, const ExportResult& result, const Report::Fields& more) const {
-  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  const double seconds = seconds_since(started);
   Report::List decoders;
   for (const DecoderInfo& decoder : result.decoders) decoders.push_back(describe_decoder(decoder));
   Report::Fields fields = describe_format(result.format);

@@ -4,6 +4,7 @@
 #include "app/cli/arguments.h"
 #include "app/cli/console.h"
 #include "app/cli/report.h"
+#include "compute/core/text.h"
 
 namespace seamline::cli {
 
@@ -22,9 +23,6 @@ void conclude(const Arguments& arguments, Console& console, Report::Fields field
 /// The same for a command that wrote a file, with a line that --quiet drops.
 void conclude_writing(const Arguments& arguments, Console& console, Report::Fields fields,
                       const std::string& summary);
-
-/// "1 camera", "2 cameras"
-[[nodiscard]] std::string count_of(std::int64_t count, std::string_view thing);
 
 /// A call that writes pictures to its -o.
 struct ExportCall {
@@ -48,6 +46,8 @@ struct RenderCall {
   ExportCall call;
 };
 
+/// Null in the place of an empty text.
+[[nodiscard]] Report unless_empty(const std::string& text);
 [[nodiscard]] Report describe_cameras(const Project& project);
 [[nodiscard]] Report::Fields describe_format(const ImageFormat& format);
 [[nodiscard]] Report describe_decoder(const DecoderInfo& decoder);

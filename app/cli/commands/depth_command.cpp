@@ -221,7 +221,7 @@ void run_depth(const Arguments& arguments, Console& console) {
   check_call(arguments, project);
   std::optional<AtomicFile> claim;
   if (const std::filesystem::path& saved = arguments.saved_project; !saved.empty()) {
-    if (saved.extension() != kProjectExtension)
+    if (!has_extension(saved, kProjectExtension))
       throw UsageError("--save-project needs a name that ends in {}", kProjectExtension);
     InputGuard guard(project);
     guard.protect(call.options.project_file);

@@ -20,7 +20,7 @@ void report_written(const Arguments& arguments, Console& console, const std::fil
 
 void run_export(const Arguments& arguments, Console& console) {
   const Project project = open_named_project(arguments, console);
-  if (arguments.output.extension() == kProjectExtension) {
+  if (has_extension(arguments.output, kProjectExtension)) {
     ProjectOutput(arguments, project).save(project);
     return report_written(arguments, console, arguments.output, {});
   }
@@ -44,7 +44,7 @@ void run_relink(const Arguments& arguments, Console& console) {
   if (arguments.files.size() != 2) throw UsageError("relink takes a project, and then one file or folder");
   Project project = open_named_project(arguments, console);
   Relinking request{.place = arguments.files.back()};
-  if (arguments.files.front().extension() != kProjectExtension)
+  if (!has_extension(arguments.files.front(), kProjectExtension))
     request.imported_from = arguments.files.front();
   if (const std::optional<int> camera = arguments.relink_camera) {
     if (*camera >= std::ssize(project.cameras)) {

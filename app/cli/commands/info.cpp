@@ -15,10 +15,6 @@ namespace {
 using Fields = Report::Fields;
 using List = Report::List;
 
-Report unless_empty(const std::string& text) {
-  return text.empty() ? Report() : Report(text);
-}
-
 void append(Fields& fields, const Fields& more) {
   fields.insert(fields.end(), more.begin(), more.end());
 }
@@ -145,6 +141,10 @@ Fields describe_machine(const Arguments& arguments) {
 }
 
 }  // namespace
+
+Report unless_empty(const std::string& text) {
+  return text.empty() ? Report() : Report(text);
+}
 
 Report describe_cameras(const Project& project) {
   List cameras;

@@ -6,13 +6,6 @@
 #include "compute/core/address.h"
 
 namespace seamline::cli {
-namespace {
-
-Report text_or_null(const std::string& text) {
-  return text.empty() ? Report() : Report(text);
-}
-
-}  // namespace
 
 std::string name_of(const OutputStatus& output) {
   return output.file.empty() ? public_address(output.destination.address, AddressUse::output)
@@ -56,7 +49,7 @@ Report::Fields describe_show(const ShowStatus& show, std::span<const InputState>
     sources.emplace_back(Report::Fields{
         {"input", input.name},
         {"state", std::array{"connecting", "live", "silent"}.at(static_cast<std::size_t>(input.phase))},
-        {"error", text_or_null(input.error)},
+        {"error", unless_empty(input.error)},
         {"decoder", describe_decoder(input.decoder)},
         {"dropped", input.dropped},
         {"late", input.late},
@@ -74,7 +67,7 @@ Report::Fields describe_show(const ShowStatus& show, std::span<const InputState>
                                         {"bytes", output.bytes},
                                         {"dropped", output.dropped},
                                         {"reconnections", output.reconnections},
-                                        {"error", text_or_null(output.error)}});
+                                        {"error", unless_empty(output.error)}});
   }
   return {{"seconds", show.seconds}, {"rate", show.rate.to_string()},
           {"frames", show.frames},   {"dropped", show.dropped},

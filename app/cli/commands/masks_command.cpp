@@ -51,9 +51,9 @@ Outcome optimise(const std::shared_ptr<Device>& device, Project& project, const 
            {"planned", result.planned}},
           fmt::format("Cost before  {:8.3f}  with the cameras as numbered\n"
                       "In order     {:8.3f}  {}\n"
-                      "Cost after   {:8.3f}  on {} frame{}{}\n",
+                      "Cost after   {:8.3f}  on {}{}\n",
                       result.cost_before, result.cost_in_order, fmt::join(result.order, ","),
-                      result.cost_after, result.frames_measured, result.frames_measured == 1 ? "" : "s",
+                      result.cost_after, count_of(result.frames_measured, "frame"),
                       result.planned ? ", before planning round what moves" : "")};
 }
 
@@ -136,19 +136,19 @@ void run_masks(const Arguments& arguments, Console& console) {
     project.seams.keys = refeathered_keys(optimiser, project, console.progress(""));
   }
 
-  const std::size_t keys = project.seams.keys.size();
-  outcome.fields.push_back({"keys", static_cast<int>(keys)});
+  const std::int64_t keys = std::ssize(project.seams.keys);
+  outcome.fields.push_back({"keys", keys});
   if (output) {
     output->save(project);
     outcome.fields.push_back({"output", output->path().string()});
-    outcome.text += fmt::format("Wrote {} with {} seam key{}\n", printable(output->path().string()), keys,
-                                keys == 1 ? "" : "s");
+    outcome.text +=
+        fmt::format("Wrote {} with {}\n", printable(output->path().string()), count_of(keys, "seam key"));
   }
   if (files) {
     Report::List names;
     for (const auto& file : files->write(first_masks(device, project, job, console.progress(""))))
       names.emplace_back(file.string());
-    outcome.text += fmt::format("Wrote {} mask{} to {}\n", names.size(), names.size() == 1 ? "" : "s",
+    outcome.text += fmt::format("Wrote {} to {}\n", count_of(std::ssize(names), "mask"),
                                 printable(arguments.masks_to.string()));
     outcome.fields.push_back({"masks", std::move(names)});
   }

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands/commands.h"
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 #include "compute/jobs/seams/trouble_job.h"
 
 namespace seamline::cli {
@@ -33,8 +34,7 @@ void report_trouble(const Arguments& arguments, Console& console) {
     const SeamTrouble& seam = moment.seam;
     const std::int64_t frame = first + moment.frame;
     const Rational time = timeline.time_of(frame);
-    const glm::dvec3 ray =
-        panorama_from_rig(project, time) * glm::dvec3(seam.direction.x, seam.direction.y, seam.direction.z);
+    const glm::dvec3 ray = panorama_from_rig(project, time) * to_glm(seam.direction);
     const double yaw = glm::degrees(std::atan2(ray.x, ray.z));
     const double pitch = glm::degrees(std::atan2(-ray.y, std::hypot(ray.x, ray.z)));
     moments.emplace_back(Report::Fields{{"frame", frame},

@@ -5,15 +5,9 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "compute/core/geometry.h"
+#include "compute/core/to_glm.h"
 
 namespace seamline {
-namespace {
-
-glm::dvec3 to_glm(const Vector& v) {
-  return {v.x, v.y, v.z};
-}
-
-}  // namespace
 
 CameraSight::CameraSight(const Project& project, int camera, Rational time)
     : geometry_(camera_geometry(project, camera, time)),

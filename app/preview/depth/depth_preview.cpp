@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/preview/preview.h"
+#include "compute/core/clock.h"
 #include "compute/core/error.h"
 #include "compute/jobs/depth/depth_meter.h"
 
@@ -117,7 +118,7 @@ void DepthPreview::follow(bool refine) {
       if (!meter_) meter_ = std::make_unique<DepthMeter>(device);
       if (forget) meter_->forget();
       picture.map = meter_->measure(*picture.project, picture.time, frames, request);
-      picture.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+      picture.seconds = seconds_since(began);
       picture.settled = request.most_pixels == most || picture.map.scale >= 1;
       picture.ticket = send(picture.map, stop);
     } catch (const std::exception& error) {

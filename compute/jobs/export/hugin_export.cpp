@@ -1,9 +1,8 @@
 #include "compute/jobs/export/hugin_export.h"
 
-#include <strings.h>
-
 #include <algorithm>
 
+#include "compute/core/text.h"
 #include "compute/jobs/export/export.h"
 #include "compute/jobs/export/input_guard.h"
 #include "compute/jobs/footage/take.h"
@@ -39,7 +38,7 @@ void fit_to_footage(Project& project, int source, Size size) {
 
 HuginExportResult export_to_hugin(const Project& project, const HuginExport& request,
                                   const Progress& progress) {
-  if (strcasecmp(request.path.extension().c_str(), ".pto") != 0)
+  if (!has_extension(request.path, ".pto"))
     throw Error("{}: a Hugin project's name must end in .pto", request.path.string());
   InputGuard guard(project);
   guard.protect(request.project_file);

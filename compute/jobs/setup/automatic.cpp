@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "compute/core/clock.h"
 #include "compute/jobs/analyses/level_job.h"
 
 namespace seamline {
@@ -111,7 +112,7 @@ std::exception_ptr attempt(const Recipe& recipe, const Work& work) {
     work.result.summary = error.what();
     if (recipe.essential) failure = std::current_exception();
   }
-  work.result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  work.result.seconds = seconds_since(started);
   return failure;
 }
 

@@ -89,7 +89,7 @@ void use_template(ImportedProject& result, const std::string& name) {
     throw Error("{}: a template is a project or calibration file, or one of {}", name,
                 fmt::join(names, ", "));
   }
-  std::ranges::move(use_template_file(result.project, name).notes, std::back_inserter(result.notes));
+  std::ranges::move(use_template_file(result.project, name), std::back_inserter(result.notes));
 }
 
 void check_count(std::size_t count) {

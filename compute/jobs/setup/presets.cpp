@@ -6,6 +6,7 @@
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
 #include "compute/core/limits.h"
+#include "compute/core/text.h"
 
 namespace seamline {
 namespace {
@@ -27,6 +28,14 @@ std::vector<Camera> fisheye_ring(Sizes sizes) {
   return ring_of(sizes, [&](Size size) { return ring_fisheye(size, sizes.size(), shorter_side(size)); });
 }
 
+/// Two circles in one picture, `apart` to either side of its middle. The first looks ahead.
+std::vector<Camera> lens_pair(Size size, double diameter, double degrees, Point apart) {
+  std::vector cameras{fisheye(size, diameter, degrees, Point{} - apart),
+                      fisheye(size, diameter, degrees, apart)};
+  cameras[1].orientation.yaw_degrees = 180.0;
+  return cameras;
+}
+
 /// Side by side or one above the other in one picture, or one in each of two. `fill` is a circle's diameter
 /// over the shorter side of its part.
 std::vector<Camera> back_to_back(Sizes sizes, double fill, double degrees) {
@@ -37,10 +46,7 @@ std::vector<Camera> back_to_back(Sizes sizes, double fill, double degrees) {
   const bool stacked = size.height > size.width;
   const double diameter = fill * std::min(std::max(size.width, size.height) / 2.0, shorter_side(size));
   const Point apart = stacked ? Point{0, size.height / 4.0} : Point{size.width / 4.0, 0};
-  std::vector cameras{fisheye(size, diameter, degrees, Point{} - apart),
-                      fisheye(size, diameter, degrees, apart)};
-  cameras[1].orientation.yaw_degrees = 180.0;
-  return cameras;
+  return lens_pair(size, diameter, degrees, apart);
 }
 
 std::vector<Camera> dual_fisheye(Sizes sizes) {
@@ -175,10 +181,7 @@ Camera fisheye(Size size, double diameter_pixels, double degrees, Point shift) {
 
 std::vector<Camera> side_by_side(Size size) {
   const double diameter = std::min<double>(size.width / 2.0, size.height);
-  std::vector cameras{fisheye(size, diameter, kDualFisheyeDegrees, {-size.width / 4.0, 0}),
-                      fisheye(size, diameter, kDualFisheyeDegrees, {size.width / 4.0, 0})};
-  cameras[1].orientation.yaw_degrees = 180.0;
-  return cameras;
+  return lens_pair(size, diameter, kDualFisheyeDegrees, {size.width / 4.0, 0});
 }
 
 double ring_yaw_degrees(int place, std::size_t count) {
@@ -215,8 +218,8 @@ std::vector<Camera> preset_cameras(std::string_view name, Sizes sizes) {
   if (sizes.size() < recipe->fewest || sizes.size() > recipe->most) {
     const bool few = sizes.size() < recipe->fewest;
     const std::size_t limit = few ? recipe->fewest : recipe->most;
-    throw Error("the preset {} takes at {} {} file{}, not {}", name, few ? "least" : "most", limit,
-                limit == 1 ? "" : "s", sizes.size());
+    throw Error("the preset {} takes at {} {}, not {}", name, few ? "least" : "most",
+                count_of(static_cast<int>(limit), "file"), sizes.size());
   }
   std::vector<Camera> cameras = recipe->make(sizes);
   for (Camera& camera : cameras) camera.provenance = Provenance::guessed;

@@ -6,6 +6,7 @@
 #include "compute/core/camera_list.h"
 #include "compute/core/error.h"
 #include "compute/core/geometry.h"
+#include "compute/core/text.h"
 #include "compute/jobs/setup/open_with_footage.h"
 #include "compute/jobs/setup/presets.h"
 #include "compute/jobs/setup/rig.h"
@@ -46,8 +47,8 @@ std::vector<Camera> cameras_for(const Project& project, const Project& model) {
   if (sizes.size() != model.sources.size()) {
     const bool one_each = sizes.size() == cameras.size();
     if (!one_each && !(sizes.size() == 1 && lenses_lie_apart(cameras))) {
-      throw Error("the template is for {} file{}, not {}", model.sources.size(),
-                  model.sources.size() == 1 ? "" : "s", sizes.size());
+      throw Error("the template is for {}, not {}", count_of(std::ssize(model.sources), "file"),
+                  sizes.size());
     }
     for (std::size_t i = 0; i < cameras.size(); ++i) cameras[i].source = one_each ? static_cast<int>(i) : 0;
   }
@@ -111,7 +112,7 @@ void apply_template(Project& project, const Project& model) {
   project.output.size = detail_size(project, project.output);
 }
 
-TemplateUse use_template_file(Project& project, const std::filesystem::path& file) {
+std::vector<std::string> use_template_file(Project& project, const std::filesystem::path& file) {
   OpenedProject opened = open_project(file);
   Project& model = opened.project;
   if (opened.assumed.turned_upright && model.sources.size() == project.sources.size()) {
@@ -138,7 +139,7 @@ TemplateUse use_template_file(Project& project, const std::filesystem::path& fil
     opened.notes.push_back(fmt::format("The template is rescaled from {}x{} to {}x{}.", from.width,
                                        from.height, to.width, to.height));
   }
-  return {std::move(opened.notes), opened.scope != Scope::lens};
+  return std::move(opened.notes);
 }
 
 }  // namespace seamline

@@ -16,14 +16,9 @@ namespace seamline {
 /// Error, leaving the project as it was, if the model does not suit.
 void apply_template(Project& project, const Project& model);
 
-struct TemplateUse {
-  std::vector<std::string> notes;
-  bool gave_poses = true;
-};
-
 /// The same from any file that open_project() reads, whose footage need not exist. A calibration keeps the
 /// project's blending and the image circles that were found in its footage; that of one lens is given to
-/// every camera, which keeps all else. An Error names the file.
-TemplateUse use_template_file(Project& project, const std::filesystem::path& file);
+/// every camera, which keeps all else. Returns notes. An Error names the file.
+std::vector<std::string> use_template_file(Project& project, const std::filesystem::path& file);
 
 }  // namespace seamline

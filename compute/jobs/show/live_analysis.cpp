@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "compute/calibrate/rotation.h"
+#include "compute/core/clock.h"
 #include "compute/core/geometry.h"
 #include "compute/core/limits.h"
 #include "compute/live/find_delays.h"
@@ -37,7 +38,7 @@ StageResult find_delays_stage(LiveRig& rig, Project& project, const Progress& pr
                          ? fmt::format("found the delays of {} of {} inputs", placed, project.sources.size())
                          : "no delays were found; the inputs are taken to be in step",
           .notes = found.notes,
-          .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count()};
+          .seconds = seconds_since(started)};
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <future>
 #include <utility>
 
+#include "compute/core/clock.h"
 #include "compute/core/error.h"
 #include "compute/jobs/show/show_view.h"
 #include "compute/jobs/show/switchboard.h"
@@ -66,7 +67,7 @@ std::vector<WantedOutput> outputs_for(const Requests& requests) {
 Size live_size(const Project& project, bool reframed) {
   const Size size = reframed ? project.reframe.size : project.live.size.value_or(project.output.size);
   const Projection projection = (reframed ? project.reframe : project.output).projection;
-  if (projection == Projection::cubemap || projection == Projection::eac) {
+  if (is_cube(projection)) {
     const int face = std::max(size.width / 6, 1) * 2;
     return {3 * face, 2 * face};
   }
@@ -288,7 +289,7 @@ void Show::State::draw(Rational instant, bool always) {
   std::ranges::fill(inputs.pictures, Image());
   if (!drawn) return;
 
-  const double seconds = std::chrono::duration<double>(Clock::now() - started).count();
+  const double seconds = seconds_since(started);
   if (current->origin) pace.add(seconds * current->rate.to_double());
   std::unique_lock lock(mutex);
   stitch_times.add(seconds);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "compute/core/geometry.h"
+#include "compute/core/text.h"
 #include "compute/jobs/export/input_guard.h"
 #include "compute/jobs/setup/new_project.h"
 #include "compute/jobs/setup/template.h"
@@ -56,7 +57,7 @@ class Batch {
  public:
   Batch(const std::shared_ptr<Device>& device, const Shoot& shoot, const BatchOptions& options)
       : device_(device), shoot_(shoot), options_(options), model_(options.model) {
-    if (!model_ && fs::path(options.template_name).extension() == kProjectExtension)
+    if (!model_ && has_extension(options.template_name, kProjectExtension))
       model_ = open_project(options.template_name).project;
     order_ = camera_order(shoot, model_);
   }

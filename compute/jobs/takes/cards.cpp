@@ -7,6 +7,8 @@
 #include <regex>
 #include <set>
 
+#include "compute/core/text.h"
+
 namespace seamline {
 namespace {
 
@@ -15,31 +17,26 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostFolders = 20'000;
 constexpr std::size_t kMostVideos = 5000;
 
-std::string lower(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
 bool in_natural_order(const fs::path& a, const fs::path& b) {
-  return strverscmp(lower(a.string()).c_str(), lower(b.string()).c_str()) < 0;
+  return strverscmp(lower_case(a.string()).c_str(), lower_case(b.string()).c_str()) < 0;
 }
 
 /// The folders that cameras make on their cards.
 bool is_card_structure(const fs::path& folder) {
   static const std::regex names("dcim|private|m4root|xdroot|avchd|mp_root|1[0-2][0-9][_a-z][_a-z0-9]{4}");
-  return std::regex_match(lower(folder.filename().string()), names);
+  return std::regex_match(lower_case(folder.filename().string()), names);
 }
 
 bool is_left_out(const fs::path& folder) {
   static const std::regex names(
       R"([.$@].*|prox(y|ies)([ _]media)?|sub|thmbnl|misc|system volume information)");
-  return std::regex_match(lower(folder.filename().string()), names);
+  return std::regex_match(lower_case(folder.filename().string()), names);
 }
 
 bool is_original_video(const fs::path& file) {
   static const std::regex proxies(R"(\..*|lrv_.*|.*[ _.-]proxy|preview)");
-  if (std::ranges::count(kVideoExtensions, lower(file.extension().string())) == 0) return false;
-  const std::string stem = lower(file.stem().string());
+  if (std::ranges::count(kVideoExtensions, lower_case(file.extension().string())) == 0) return false;
+  const std::string stem = lower_case(file.stem().string());
   // The exports of an earlier run lie beside their projects.
   std::error_code error;
   return !std::regex_match(stem, proxies) &&
@@ -120,7 +117,7 @@ class Walker {
 std::string camera_named_in(const fs::path& folder) {
   static const std::regex names("(cam|camera|gopro)([ _-]?[0-9]+|[ _-]?[a-z])");
   for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
-    const std::string name = lower(above.filename().string());
+    const std::string name = lower_case(above.filename().string());
     if (name != "cams" && name != "cameras" && name != "gopros" && std::regex_match(name, names))
       return above.filename().string();
   }
@@ -130,7 +127,7 @@ std::string camera_named_in(const fs::path& folder) {
 /// A bin for each folder, or for each camera if the folders name those, as over several days.
 std::vector<Bin> bins_of(const std::vector<Folder>& folders) {
   std::set<std::string> cameras;
-  for (const Folder& folder : folders) cameras.insert(lower(camera_named_in(folder.path)));
+  for (const Folder& folder : folders) cameras.insert(lower_case(camera_named_in(folder.path)));
   const bool named = cameras.size() > 1 && !cameras.contains("");
   std::vector<Bin> bins;
   for (const Folder& folder : folders) {
@@ -139,9 +136,9 @@ std::vector<Bin> bins_of(const std::vector<Folder>& folders) {
         std::ranges::count(folders, own, [](const Folder& other) { return other.path.filename(); }) == 1;
     const std::string name = named ? camera_named_in(folder.path)
                                    : (alone ? own : folder.path.parent_path().filename() / own).string();
-    auto bin = named
-                   ? std::ranges::find(bins, lower(name), [](const Bin& other) { return lower(other.name); })
-                   : bins.end();
+    auto bin = named ? std::ranges::find(bins, lower_case(name),
+                                         [](const Bin& other) { return lower_case(other.name); })
+                     : bins.end();
     if (bin == bins.end()) bin = bins.insert(bin, {name, named || folder.is_card});
     bin->files.insert(bin->files.end(), folder.files.begin(), folder.files.end());
   }
@@ -175,7 +172,7 @@ bool lies_on_card(const fs::path& file) {
 }
 
 std::string shape_of(const fs::path& file) {
-  std::string shape = lower(file.stem().string());
+  std::string shape = lower_case(file.stem().string());
   std::erase_if(shape, [](unsigned char letter) { return std::isdigit(letter) != 0; });
   return shape;
 }

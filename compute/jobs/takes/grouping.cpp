@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "compute/core/quantile.h"
+
 namespace seamline {
 namespace {
 
@@ -81,8 +83,7 @@ void join(Slot& slot, std::size_t camera, const Recording& recording) {
   for (const auto& each : slot.take.recordings) {
     if (each) lengths.push_back(each->seconds);
   }
-  std::ranges::sort(lengths);
-  slot.seconds = lengths[lengths.size() / 2];
+  slot.seconds = quantile(std::move(lengths), 0.5);
 }
 
 /// The best alignment that keeps both in order. What finds no partner stays as a take of its own.

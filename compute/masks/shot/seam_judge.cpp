@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "compute/core/geometry.h"
+#include "compute/core/quantile.h"
 
 namespace seamline {
 namespace {
@@ -140,9 +141,7 @@ void SeamJudge::find_seams(Rational time) {
   std::vector<float> weights;
   for (const Cell& cell : cells_) weights.push_back(cell.weight);
   if (weights.empty()) return;
-  const auto typical = weights.begin() + std::ssize(weights) * 2 / 3;
-  std::ranges::nth_element(weights, typical);
-  least_weight_ = *typical * kLeastSeamDegrees / kCellDegrees;
+  least_weight_ = quantile(std::move(weights), 2.0 / 3) * kLeastSeamDegrees / kCellDegrees;
 }
 
 FrameTrouble SeamJudge::judge(Rational time, std::span<const Image> frames) {

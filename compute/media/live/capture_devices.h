@@ -34,7 +34,5 @@ struct CaptureDevice {
 /// Asks each device what it offers, without starting it. That can take a second, so keep it off the window's
 /// thread.
 [[nodiscard]] std::vector<CaptureDevice> capture_devices();
-/// The same for one. Throws Error if it is no camera.
-[[nodiscard]] CaptureDevice describe_capture_device(const std::filesystem::path& path);
 
 }  // namespace seamline

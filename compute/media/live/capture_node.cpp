@@ -197,10 +197,4 @@ std::vector<CaptureDevice> capture_devices() {
   return devices;
 }
 
-CaptureDevice describe_capture_device(const std::filesystem::path& path) {
-  const media::CaptureNode node(path);
-  if (auto device = node.describe()) return std::move(*device);
-  throw node.error(ENOTTY);
-}
-
 }  // namespace seamline

@@ -1,7 +1,7 @@
 #include <chrono>
 #include <cmath>
-#include <condition_variable>
 
+#include "compute/core/clock.h"
 #include "compute/media/frame_format.h"
 #include "compute/media/live/connections.h"
 #include "compute/media/live/live_source.h"
@@ -76,11 +76,7 @@ void Pacer::wait_for(double seconds, const std::stop_token& stop) {
   const double now = steady_seconds();
   if (!origin_seconds_ || std::abs(*origin_seconds_ + seconds - now) > kJumpSeconds)
     origin_seconds_ = now - seconds;
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(
-      lock, stop, std::chrono::duration<double>(*origin_seconds_ + seconds - now), [] { return false; });
-  if (stop.stop_requested()) throw Cancelled();
+  if (!sleep_for(*origin_seconds_ + seconds - now, stop)) throw Cancelled();
 }
 
 }  // namespace media

@@ -9,6 +9,7 @@
 #include "compute/core/atomic_file.h"
 #include "compute/core/descriptor.h"
 #include "compute/media/live/connections.h"
+#include "compute/media/options.h"
 #include "compute/media/write/output_format.h"
 
 namespace seamline {
@@ -49,11 +50,9 @@ class MatroskaFile final : public ParcelFile {
     // Little is then lost if the program is killed.
     format->flush_packets = 1;
     format->max_interleave_delta = AV_TIME_BASE / 2;
-    AVDictionary* options = nullptr;
-    av_dict_set(&options, "cluster_time_limit", "500", 0);
-    const int status = avformat_write_header(format, &options);
-    av_dict_free(&options);
-    check(status);
+    Options options;
+    av_dict_set(options.get(), "cluster_time_limit", "500", 0);
+    check(avformat_write_header(format, options.get()));
   }
 
   [[nodiscard]] Source source() const override { return {.files = {path_}}; }

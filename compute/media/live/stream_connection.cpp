@@ -14,6 +14,7 @@
 #include "compute/media/live/connections.h"
 #include "compute/media/live/stream_plan.h"
 #include "compute/media/live/track_changes.h"
+#include "compute/media/options.h"
 #include "compute/media/read/input_file.h"
 
 namespace seamline::media {
@@ -22,10 +23,6 @@ namespace {
 constexpr double kOpenSeconds = 5;
 /// A playlist's pictures come in pieces of up to some ten seconds.
 constexpr double kPlaylistStallSeconds = 15;
-
-void add_options(AVDictionary** dictionary, const std::map<std::string, std::string>& options) {
-  for (const auto& [key, value] : options) av_dict_set(dictionary, key.c_str(), value.c_str(), 0);
-}
 
 /// A write to a connection that the camera has closed must fail, and not end the process.
 void block_broken_pipes() {
@@ -98,13 +95,11 @@ class StreamConnection final : public Connection {
   /// A playlist opens its parts without the options that it was given.
   static int open_part(AVFormatContext* format, AVIOContext** part, const char* url, int flags,
                        AVDictionary** options) {
-    AVDictionary* own_options = nullptr;
-    if (options == nullptr) options = &own_options;
+    Options own_options;
+    if (options == nullptr) options = own_options.get();
     add_options(options, tls_options());
     const auto& self = *static_cast<StreamConnection*>(format->interrupt_callback.opaque);
-    const int status = self.open_part_(format, part, url, flags, options);
-    av_dict_free(&own_options);
-    return status;
+    return self.open_part_(format, part, url, flags, options);
   }
 
   void connect() {
@@ -115,12 +110,10 @@ class StreamConnection final : public Connection {
     // It ends sooner once every track is known, but sound may come in lumps.
     format->max_analyze_duration = AV_TIME_BASE + AV_TIME_BASE / 2;
     format->fps_probe_size = 0;
-    AVDictionary* options = nullptr;
-    add_options(&options, plan_.options);
     deadline_ = steady_seconds() + kOpenSeconds;
-    const int status = avformat_open_input(&format, plan_.address.url().c_str(),
-                                           av_find_input_format(plan_.format.c_str()), &options);
-    av_dict_free(&options);
+    const int status =
+        avformat_open_input(&format, plan_.address.url().c_str(), av_find_input_format(plan_.format.c_str()),
+                            Options(plan_.options).get());
     format_.reset(format);
     if (status < 0) fail(status);
 

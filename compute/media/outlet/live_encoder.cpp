@@ -5,8 +5,10 @@
 #include <mutex>
 #include <utility>
 
+#include "compute/core/clock.h"
 #include "compute/core/names.h"
 #include "compute/media/frame_format.h"
+#include "compute/media/live/connections.h"
 #include "compute/media/outlet/muxer.h"
 #include "compute/media/outlet/recent.h"
 #include "compute/media/write/sound_encoder.h"
@@ -22,9 +24,8 @@ constexpr double kMostLagSeconds = 0.5;
 constexpr std::int64_t kMostLagPixels = 128'000'000;
 
 media::EncodedTracks::Track track_of(const AVCodecContext& codec) {
-  const std::shared_ptr<AVCodecParameters> parameters(
-      avcodec_parameters_alloc(), [](AVCodecParameters* made) { avcodec_parameters_free(&made); });
-  if (!parameters || avcodec_parameters_from_context(parameters.get(), &codec) < 0) throw std::bad_alloc();
+  const auto parameters = media::new_parameters();
+  if (avcodec_parameters_from_context(parameters.get(), &codec) < 0) throw std::bad_alloc();
   return {parameters, codec.time_base};
 }
 
@@ -133,7 +134,7 @@ void LiveEncoder::State::encode_all(Lock& lock) {
     served.clear();
 
     lock.lock();
-    pace.add(std::chrono::duration<double>(Clock::now() - started).count() * options.rate.to_double());
+    pace.add(seconds_since(started) * options.rate.to_double());
   }
   served = outlets;
   lock.unlock();

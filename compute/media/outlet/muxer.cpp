@@ -15,6 +15,7 @@ extern "C" {
 #include "compute/core/secrets.h"
 #include "compute/media/live/stream_plan.h"
 #include "compute/media/numbered_files.h"
+#include "compute/media/options.h"
 #include "compute/media/tags/sphere_tags.h"
 #include "compute/media/write/encoder.h"
 
@@ -158,12 +159,10 @@ void Muxer::open_address() {
     make_muxer("mpegts", "");
     set("pes_payload_size", "0");  // Sound is sent at once, and not gathered.
   }
-  AVDictionary* settings = nullptr;
-  for (const auto& [option, value] : kind_ == OutletKind::srt ? prepare_srt(address) : tls_options())
-    av_dict_set(&settings, option.c_str(), value.c_str(), 0);
-  av_dict_set(&settings, "tcp_nodelay", "1", 0);
-  const int status = avio_open2(&context_->pb, address.url().c_str(), AVIO_FLAG_WRITE, &give_up_, &settings);
-  av_dict_free(&settings);
+  Options settings(kind_ == OutletKind::srt ? prepare_srt(address) : tls_options());
+  av_dict_set(settings.get(), "tcp_nodelay", "1", 0);
+  const int status =
+      avio_open2(&context_->pb, address.url().c_str(), AVIO_FLAG_WRITE, &give_up_, settings.get());
   stream_.reset(context_->pb);
   check(status);
   check(avformat_write_header(context_.get(), nullptr));

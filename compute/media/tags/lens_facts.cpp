@@ -7,6 +7,7 @@
 #include <exiv2/image.hpp>
 #include <fstream>
 
+#include "compute/core/text.h"
 #include "compute/media/read/source_info.h"
 #include "compute/media/tags/boxes.h"
 #include "compute/media/tags/insta_trailer.h"
@@ -25,9 +26,7 @@ double number_of(const Exiv2::ExifData& exif, const char* key) {
 
 bool mentions(const Exiv2::ExifData& exif, const char* key, std::string_view word) {
   const auto field = exif.findKey(Exiv2::ExifKey(key));
-  std::string text = field == exif.end() ? "" : field->toString();
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text.find(word) != std::string::npos;
+  return field != exif.end() && lower_case(field->toString()).find(word) != std::string::npos;
 }
 
 std::optional<double> focal_pixels_of(const Exiv2::ExifData& exif, Size size) {

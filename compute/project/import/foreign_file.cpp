@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/error.h"
+#include "compute/core/text.h"
 #include "compute/project/file_bytes.h"
 #include "compute/project/import/readers.h"
 
@@ -29,9 +30,7 @@ void read_tree(const Node& tree, Draft& draft) {
 }  // namespace
 
 OpenedProject read_foreign_file(std::string bytes, const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
+  const std::string extension = lower_case(path.extension().native());
   if (bytes.starts_with("# PTGui Trial")) {
     throw Error("the trial version of PTGui encrypts its projects; save it again with a full version");
   }
