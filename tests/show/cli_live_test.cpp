@@ -63,6 +63,23 @@ class CliLiveTest : public QObject {
     QCOMPARE(folder_.stream("flat.mkv")["height"], 54);
   }
 
+  void shows_overlays_and_the_look_data() { add_device_names(); }
+  void shows_overlays_and_the_look() {
+    FETCH_DEVICE_OPTION();
+    folder_.ffmpeg("-y -f lavfi -i color=red:s=16x16 -frames:v 1 logo.png");
+    folder_.write("blue.cube", "LUT_1D_SIZE 2\n0 0 1\n0 0 1\n");
+    folder_.seamline(
+        "live stage.seamline -o sphere.mkv --flat view.mkv --size 192x96 --flat-size 192x96 --duration 0.2 "
+        "--overlay logo.png --lut blue.cube --overwrite" +
+        device);
+    for (const char* file : {"sphere.mkv", "view.mkv"}) {
+      const QByteArray picture = folder_.frames(file);
+      const auto pixel_at = [&](int x) { return picture.mid(qsizetype{3} * (48 * 192 + x), 3); };
+      VERIFY_ABOVE(psnr(pixel_at(96), QByteArray::fromHex("ff0000")), 25);
+      VERIFY_ABOVE(psnr(pixel_at(20), QByteArray::fromHex("0000ff")), 25);
+    }
+  }
+
   void stops_cleanly_data() {
     QTest::addColumn<int>("signal_number");
     QTest::newRow("SIGINT") << SIGINT;
@@ -134,6 +151,7 @@ class CliLiveTest : public QObject {
     row("an input", "-o cam1.mp4 --overwrite", 1, "input");
     row("no folder", "-o missing/a.m3u8", 1, "does not exist");
     row("a still", "-o a.png", 1, ".mkv");
+    row("no logo", "-o a.mp4 --overlay lost.png", 1, "lost.png");
     row("twice", "-o a.mp4 ./a.mp4", 2, "twice");
     row("odd", "-o a.mp4 --size 201x100", 2, "200x100");
     row("no time", "-o a.mp4 --duration 0", 2, "more than 0");

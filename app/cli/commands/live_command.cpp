@@ -9,6 +9,7 @@
 #include "app/cli/interruption.h"
 #include "app/cli/option_readers.h"
 #include "app/cli/project_output.h"
+#include "compute/compose/composer.h"
 #include "compute/core/limits.h"
 #include "compute/core/secrets.h"
 #include "compute/jobs/export/input_guard.h"
@@ -107,6 +108,7 @@ class LiveCall {
     if (std::ranges::none_of(project_->cameras, &Camera::enabled))
       throw Error("{}: the project has no camera that is switched on", arguments_.files.front().string());
     check_outputs(arguments_, *project_);
+    check_compositing(*project_);
     std::optional<ProjectOutput> saved;
     if (arguments_.calibrate_live) {
       Arguments saving = arguments_;

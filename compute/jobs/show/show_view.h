@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/compose/composer.h"
 #include "compute/live/live_rig.h"
-#include "compute/stitch/stitcher.h"
 
 namespace seamline {
 
@@ -19,7 +19,7 @@ class ShowView {
   bool reframed_;
   ImagePool targets_, pinned_;
   Image picture_;
-  Stitcher stitcher_;
+  Composer composer_;
 };
 
 }  // namespace seamline
