@@ -1,6 +1,6 @@
 seamline_library(render
-  SOURCES opengl.cpp presenter.cpp shared_texture.cpp texture.cpp texture_ring.cpp view_camera.cpp
-    view_mesh.cpp
+  SOURCES
+    opengl.cpp presenter.cpp shared_texture.cpp texture.cpp texture_ring.cpp view_camera.cpp view_mesh.cpp
     depth/depth_camera.cpp depth/depth_presenter.cpp depth/depth_textures.cpp
   PUBLIC seamline_device Qt6::Gui
   PRIVATE seamline_stereo Qt6::OpenGL)

@@ -1,7 +1,8 @@
 find_package(TBB REQUIRED)
 
 seamline_library(demo
-  SOURCES buildings.cpp demo.cpp film.cpp garden.cpp mesh.cpp motion.cpp plants.cpp plate.cpp rig.cpp scene.cpp
+  SOURCES
+    buildings.cpp demo.cpp film.cpp garden.cpp mesh.cpp motion.cpp plants.cpp plate.cpp rig.cpp scene.cpp
     shadow_map.cpp soundscape.cpp textures.cpp triangle_tree.cpp
   PUBLIC seamline_core
   PRIVATE seamline_media seamline_project TBB::tbb)

@@ -2,7 +2,9 @@ find_package(TBB REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 
 seamline_library(device
-  SOURCES convert.cpp device.cpp image.cpp stages.cpp cpu/cpu_device.cpp cpu/rearrange.cpp
+  SOURCES
+    convert.cpp device.cpp image.cpp stages.cpp
+    cpu/cpu_device.cpp cpu/rearrange.cpp
   PUBLIC seamline_core
   PRIVATE TBB::tbb PkgConfig::Highway)
 seamline_kernels(seamline_device convert_kernels.cpp develop_kernels.cpp)

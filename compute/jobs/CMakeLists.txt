@@ -1,7 +1,8 @@
 seamline_library(jobs
   SOURCES
-    analyses/calibrate_job.cpp analyses/colour_job.cpp analyses/crop_job.cpp analyses/level_job.cpp
-    analyses/stabilise_job.cpp analyses/sync_clips.cpp analyses/sync_job.cpp analyses/time_zero.cpp
+    analyses/calibrate_job.cpp analyses/colour_dips.cpp analyses/colour_job.cpp analyses/colour_meter.cpp
+    analyses/colour_tracks.cpp analyses/crop_job.cpp analyses/level_job.cpp analyses/stabilise_job.cpp
+    analyses/sync_clips.cpp analyses/sync_job.cpp analyses/time_zero.cpp
     depth/depth_export.cpp depth/depth_meter.cpp depth/pair_project.cpp
     export/cube_faces.cpp export/export.cpp export/export_files.cpp export/export_presets.cpp
     export/export_run.cpp export/framing.cpp export/hugin_export.cpp export/input_guard.cpp export/recipe.cpp

@@ -1,7 +1,8 @@
 find_package(TBB REQUIRED)
 
 seamline_library(masks
-  SOURCES cost_meter.cpp mask_maker.cpp min_cut.cpp optimiser.cpp order_search.cpp outline.cpp seam_cut.cpp
+  SOURCES
+    cost_meter.cpp mask_maker.cpp min_cut.cpp optimiser.cpp order_search.cpp outline.cpp seam_cut.cpp
     seam_prices.cpp sight.cpp
   PUBLIC seamline_stitch
   PRIVATE TBB::tbb)

@@ -61,6 +61,8 @@ class CliExchangeTest : public QObject {
     }
     QVERIFY(refusal("export hugin.pto -o hugin.pto --overwrite").contains("hugin.pto"));
     QVERIFY(refusal("export text.pts -o out.pto").contains("out.pto"));
+    here_->seamline("export hugin.pto -o LOUD.SEAMLINE");
+    QCOMPARE(project("LOUD.SEAMLINE").cameras.size(), project("hugin.pto").cameras.size());
   }
 
   void a_template_is_rescaled_with_all_its_masks() {

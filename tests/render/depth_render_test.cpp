@@ -1,4 +1,3 @@
-#include <QOffscreenSurface>
 #include <QOpenGLFramebufferObject>
 #include <future>
 #include <glm/glm.hpp>
@@ -7,6 +6,7 @@
 #include "compute/stereo/depth_colours.h"
 #include "render/depth/depth_presenter.h"
 #include "render/opengl.h"
+#include "tests/render/context.h"
 #include "tests/support/devices.h"
 
 using namespace seamline;
@@ -132,15 +132,7 @@ class DepthRenderTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void initTestCase() {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    surface_.setFormat(format);
-    surface_.create();
-    context_.setFormat(format);
-    QVERIFY(context_.create() && context_.makeCurrent(&surface_));
-  }
+  void initTestCase() { QVERIFY(context_.make_current()); }
 
   void textures_hold_every_layer_exactly_data() { test::add_device_rows(); }
   void textures_hold_every_layer_exactly() {
@@ -246,8 +238,7 @@ class DepthRenderTest : public QObject {
   }
 
  private:
-  QOffscreenSurface surface_;
-  QOpenGLContext context_;
+  test::OffscreenContext context_;
 };
 
 QTEST_MAIN(DepthRenderTest)

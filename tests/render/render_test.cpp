@@ -1,11 +1,10 @@
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
-#include <QOpenGLExtraFunctions>
 #include <QOpenGLFramebufferObject>
 #include <future>
 
 #include "render/cube_ring.h"
+#include "render/opengl.h"
 #include "render/presenter.h"
+#include "tests/render/context.h"
 #include "tests/render/views.h"
 #include "tests/support/scratch.h"
 
@@ -14,10 +13,6 @@ using namespace seamline;
 namespace {
 
 constexpr Size kScreen{600, 300};
-
-QOpenGLExtraFunctions& gl() {
-  return *QOpenGLContext::currentContext()->extraFunctions();
-}
 
 ViewCamera view_of(ViewMode mode) {
   ViewCamera view;
@@ -91,15 +86,7 @@ class RenderTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void initTestCase() {
-    QSurfaceFormat format;
-    format.setVersion(3, 3);
-    format.setProfile(QSurfaceFormat::CoreProfile);
-    surface_.setFormat(format);
-    surface_.create();
-    context_.setFormat(format);
-    QVERIFY(context_.create() && context_.makeCurrent(&surface_));
-  }
+  void initTestCase() { QVERIFY(context_.make_current()); }
 
   void cleanup() { QCOMPARE(gl().glGetError(), GL_NO_ERROR); }
 
@@ -264,8 +251,7 @@ class RenderTest : public QObject {
     for (const auto& [name, mode] : test::kStitchedViews) QTest::newRow(name) << mode;
   }
 
-  QOffscreenSurface surface_;
-  QOpenGLContext context_;
+  test::OffscreenContext context_;
 };
 
 QTEST_MAIN(RenderTest)

@@ -7,7 +7,6 @@
 
 #include "compute/core/geometry.h"
 #include "compute/core/names.h"
-#include "compute/core/to_glm.h"
 #include "compute/masks/shot/blend_weights.h"
 
 namespace seamline {
@@ -54,7 +53,7 @@ class CoveredCells {
       progress.step(i, std::ssize(times));
       const glm::dquat turn(panorama_from_rig(project, times[i]) *
                             glm::transpose(panorama_from_rig(project, 0)));
-      const glm::ivec3 rounded(glm::round(to_glm(turn) * (4 / kCell)));
+      const glm::ivec3 rounded(glm::round(glm::dvec3(turn.x, turn.y, turn.z) * (4 / kCell)));
       if (!tried.insert({rounded.x, rounded.y, rounded.z}).second) continue;
       const auto view = view_geometry(project, whole_, times[i]);
       for (const Vector& direction : rim) {

@@ -1,7 +1,8 @@
 find_package(TBB REQUIRED)
 
 seamline_library(shot
-  SOURCES blend_weights.cpp detours.cpp field.cpp motion.cpp planner.cpp schedule.cpp seam_judge.cpp trouble.cpp
+  SOURCES
+    blend_weights.cpp detours.cpp field.cpp motion.cpp planner.cpp schedule.cpp seam_judge.cpp trouble.cpp
   PUBLIC seamline_masks
   PRIVATE TBB::tbb)
 # Its loops over bytes are vectorised only at this level.
