@@ -8,6 +8,7 @@
 #include "app/document/analysis.h"
 #include "app/document/edits/camera_edits.h"
 #include "ui/colour_panel/gain_table.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/job_button.h"
 #include "ui/widgets/theme.h"
 
@@ -85,10 +86,7 @@ void ColourPanel::add_options() {
                [](const Project& project) { return project.colour_reference.value_or(-1) + 1; });
 
   const auto add = [&](const QString& text, const QString& tooltip, bool ColourOptions::*flag) {
-    auto* box = new QCheckBox(text);
-    box->setObjectName(text);
-    box->setToolTip(theme::tooltip(tooltip));
-    box->setFocusPolicy(Qt::TabFocus);
+    QCheckBox* box = tick_box(text, tooltip);
     box->setChecked(options_.*flag);
     connect(box, &QCheckBox::toggled, this, [this, flag](bool on) { options_.*flag = on; });
     section->add(box);
@@ -102,15 +100,8 @@ void ColourPanel::add_options() {
 }
 
 void ColourPanel::list_cameras(QComboBox* box, const QStringList& first, const Read<int>& current) {
-  on_refresh([=, shown = QStringList()](const Project& project) mutable {
-    QStringList names = first;
-    for (int i = 0; i < std::ssize(project.cameras); ++i) names << camera_title(project, i);
-    if (std::exchange(shown, names) != names) {
-      box->clear();
-      box->addItems(names);
-    }
-    box->setCurrentIndex(current(project));
-  });
+  on_refresh(
+      [=](const Project& project) { show_items(box, first + camera_titles(project), current(project)); });
 }
 
 void ColourPanel::add_solved() {

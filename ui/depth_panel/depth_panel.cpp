@@ -15,6 +15,7 @@
 #include "ui/depth_panel/depth_text.h"
 #include "ui/depth_panel/depth_view.h"
 #include "ui/widgets/commands.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialog.h"
 #include "ui/widgets/theme.h"
 
@@ -164,15 +165,9 @@ void DepthPanel::add_cameras_section() {
     connect(box, &QComboBox::activated, this, [=, this](int camera) {
       document().edit(tr("Stereo pair"), [&](Project& project) { set_pair_camera(project, right, camera); });
     });
-    on_refresh([=, shown = QStringList()](const Project& project) mutable {
+    on_refresh([=](const Project& project) {
       if (!project.depth.pair) return;
-      QStringList names;
-      for (int i = 0; i < std::ssize(project.cameras); ++i) names << camera_title(project, i);
-      if (std::exchange(shown, names) != names) {
-        box->clear();
-        box->addItems(names);
-      }
-      box->setCurrentIndex(right ? project.depth.pair->second : project.depth.pair->first);
+      show_items(box, camera_titles(project), right ? project.depth.pair->second : project.depth.pair->first);
     });
   }
 
@@ -254,20 +249,6 @@ void DepthPanel::add_geometry_rows(Section* section) {
       is_bare);
 }
 
-QCheckBox* DepthPanel::add_tick(Section* section, const QString& label, const QString& tooltip,
-                                Read<bool> read, Write<bool> write) {
-  auto* box = new QCheckBox(label);
-  box->setObjectName(label);
-  box->setToolTip(theme::tooltip(tooltip));
-  box->setFocusPolicy(Qt::TabFocus);
-  section->add(box);
-  on_refresh([box, read = std::move(read)](const Project& project) { box->setChecked(read(project)); });
-  connect(box, &QCheckBox::clicked, this, [this, label, write = std::move(write)](bool on) {
-    document().edit(label, [&](Project& project) { write(project, on); });
-  });
-  return box;
-}
-
 void DepthPanel::add_matching_section() {
   Section* section = add_section(tr("Matching"));
   add_choice(
@@ -281,7 +262,7 @@ void DepthPanel::add_matching_section() {
     return project.depth.nearest_metres.value_or(findings_.nearest.value_or(kUsualNearestMetres));
   };
   add_tick(
-      section, tr("Automatic range"),
+      *this, section, tr("Automatic range"),
       tr("Finds how near and how far the scene is. Moving a slider turns it off."),
       [](const Project& project) {
         return has_pair(project) ? !project.depth.disparities : !project.depth.nearest_metres;
@@ -346,11 +327,11 @@ void DepthPanel::add_filters_section() {
         project.depth.speckle_pixels = static_cast<int>(std::lround(pixels));
       });
   QWidget* median = add_tick(
-      section, tr("Median"), tr("For semi-global matching: smooths away single pixels."),
+      *this, section, tr("Median"), tr("For semi-global matching: smooths away single pixels."),
       [](const Project& project) { return project.depth.median; },
       [](Project& project, bool on) { project.depth.median = on; });
   add_tick(
-      section, tr("Fill holes"),
+      *this, section, tr("Fill holes"),
       tr("Gives an invalid pixel the depth of its farther neighbour, which is a guess."),
       [](const Project& project) { return project.depth.fill; },
       [](Project& project, bool on) { project.depth.fill = on; });

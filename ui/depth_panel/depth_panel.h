@@ -6,8 +6,6 @@
 #include "ui/widgets/notice_bar.h"
 #include "ui/widgets/panel.h"
 
-class QCheckBox;
-
 namespace seamline {
 
 class DepthView;
@@ -49,8 +47,6 @@ class DepthPanel : public Panel {
   void add_matching_section();
   void add_filters_section();
   void add_export_section();
-  QCheckBox* add_tick(Section* section, const QString& label, const QString& tooltip, Read<bool> read,
-                      Write<bool> write);
   void take_findings();
   [[nodiscard]] Job* start_export(int format, bool all_frames);
 

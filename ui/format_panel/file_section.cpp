@@ -10,6 +10,7 @@
 #include "ui/format_panel/guess_grid.h"
 #include "ui/format_panel/raw_picture.h"
 #include "ui/format_panel/sections.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -61,9 +62,8 @@ struct Rows {
   }
 
   void add_software_decode() const {
-    auto* box = new QCheckBox(QObject::tr("Always decode in software"));
-    box->setObjectName(box->text());
-    box->setToolTip(theme::tooltip(QObject::tr("For a file that the GPU's decoder gets wrong.")));
+    QCheckBox* box = tick_box(QObject::tr("Always decode in software"),
+                              QObject::tr("For a file that the GPU's decoder gets wrong."));
     section->add(box);
     panel.on_refresh([*this, box](const Project& project) {
       const bool forced = scope.format(project).software_decode;

@@ -9,6 +9,7 @@
 #include "ui/format_panel/guess_grid.h"
 #include "ui/format_panel/histogram.h"
 #include "ui/format_panel/sections.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -53,10 +54,8 @@ void FormatPanel::add_head() {
       scope_.change_alike(project, [](FormatOverride& format) { format = {}; });
     });
   });
-  auto* all = new QCheckBox(tr("Edit all inputs"));
-  all->setObjectName(all->text());
-  all->setToolTip(
-      theme::tooltip(tr("Each change from now on also goes to every other input that it suits.")));
+  QCheckBox* all = tick_box(tr("Edit all inputs"),
+                            tr("Each change from now on also goes to every other input that it suits."));
   connect(all, &QCheckBox::toggled, this, [this](bool on) { scope_.set_all(on); });
   QWidget* for_all =
       side_by_side({all, edit_button(tr("Copy to all"),

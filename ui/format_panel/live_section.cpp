@@ -10,6 +10,7 @@
 #include "app/document/timecode.h"
 #include "ui/format_panel/format_text.h"
 #include "ui/format_panel/sections.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -168,11 +169,11 @@ void add_live_section(Panel& panel, const FormatScope& scope, JobRunner& jobs,
   });
   section->add(side_by_side({address, change}));
 
-  auto* udp = new QCheckBox(Panel::tr("Receive over UDP"));
-  udp->setObjectName(udp->text());
-  udp->setToolTip(theme::tooltip(Panel::tr(
-      "For a camera that cannot use TCP. Lost packets smear the picture. While it is connected, UDP "
-      "ports are open on every network interface of this computer.")));
+  QCheckBox* udp = tick_box(
+      Panel::tr("Receive over UDP"),
+      Panel::tr(
+          "For a camera that cannot use TCP. Lost packets smear the picture. While it is connected, UDP "
+          "ports are open on every network interface of this computer."));
   section->add(udp);
   const auto is_rtsp = [](const Source& source) {
     return source.has_address() && to_text(source.files.front()).startsWith("rtsp:");

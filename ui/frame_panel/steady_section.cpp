@@ -8,6 +8,7 @@
 #include "compute/jobs/analyses/stabilise_job.h"
 #include "compute/steady/path.h"
 #include "ui/frame_panel/frame_panel.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/job_button.h"
 #include "ui/widgets/theme.h"
 
@@ -105,16 +106,13 @@ void FramePanel::add_steadying(JobRunner& jobs, const Preview& preview) {
         project.stabilisation.smoothing_seconds = std::clamp(seconds, 0.01, 60.0);
         steady::bake(project.stabilisation);
       });
-  auto* level = new QCheckBox(tr("Lock the horizon"));
-  level->setObjectName(level->text());
-  level->setToolTip(tr("Keeps the horizon level however the rig leans."));
-  section->add(level);
-  connect(level, &QCheckBox::clicked, this, [this, level](bool locked) {
-    document().edit(level->text(), [locked](Project& project) {
-      project.stabilisation.lock_horizon = locked;
-      steady::bake(project.stabilisation);
-    });
-  });
+  QCheckBox* level = add_tick(
+      *this, section, tr("Lock the horizon"), tr("Keeps the horizon level however the rig leans."),
+      [](const Project& project) { return project.stabilisation.lock_horizon; },
+      [](Project& project, bool locked) {
+        project.stabilisation.lock_horizon = locked;
+        steady::bake(project.stabilisation);
+      });
   section->add_row(tr("Motion"), origin,
                    tr("Automatic takes a gyro if the footage has one that agrees with the pictures."));
 
@@ -126,7 +124,6 @@ void FramePanel::add_steadying(JobRunner& jobs, const Preview& preview) {
     moves ? account->show(*result, settings) : result->setText(tr("Only recorded video can be stabilised."));
     smoothing->setEnabled(settings.mode == Steadying::smooth);
     level->setEnabled(settings.mode != Steadying::off);
-    level->setChecked(settings.lock_horizon);
   });
   connect(&preview, &Preview::timeline_changed, this, &Panel::refresh);
 }

@@ -11,6 +11,7 @@
 #include "ui/live_panel/live_commands.h"
 #include "ui/live_panel/live_panel.h"
 #include "ui/live_panel/live_text.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -133,13 +134,10 @@ void add_size(LivePanel& panel, Section* section) {
       [](Project& project, int item) {
         project.live.size = item > 0 ? std::optional(sizes_for(project).at(item - 1)) : std::nullopt;
       });
-  panel.on_refresh([=, shown = QStringList()](const Project& project) mutable {
+  panel.on_refresh([=](const Project& project) {
     QStringList items{LivePanel::tr("As the output (%1)").arg(size_text(project.output.size))};
     for (const Size size : sizes_for(project)) items << size_text(size);
-    if (std::exchange(shown, items) == items) return;
-    box->clear();
-    box->addItems(items);
-    box->setCurrentIndex(chosen(project));
+    show_items(box, items, chosen(project));
   });
 }
 

@@ -1,6 +1,5 @@
 #include "ui/live_panel/live_panel.h"
 
-#include <QCheckBox>
 #include <QComboBox>
 #include <QDir>
 #include <QLabel>
@@ -13,6 +12,7 @@
 #include "ui/live_panel/live_text.h"
 #include "ui/live_panel/sound_meter.h"
 #include "ui/widgets/commands.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialog.h"
 #include "ui/widgets/theme.h"
 
@@ -64,18 +64,6 @@ Section* LivePanel::add_live_section(const QString& title) {
   return section;
 }
 
-void LivePanel::add_tick(Section* section, const QString& text, const QString& tooltip,
-                         bool LiveSettings::*field) {
-  auto* box = new QCheckBox(text);
-  box->setObjectName(text);
-  box->setToolTip(theme::tooltip(tooltip));
-  box->setFocusPolicy(Qt::TabFocus);
-  section->add(box);
-  on_refresh([=](const Project& project) { box->setChecked(project.live.*field); });
-  connect(box, &QCheckBox::clicked, this,
-          [=, this](bool on) { document().edit(text, [&](Project& project) { project.live.*field = on; }); });
-}
-
 void LivePanel::add_ways_in() {
   QPushButton* add = action_button(commands_.add_cameras(), tr("Add live cameras…"));
   theme::set_role(add, "primary");
@@ -115,14 +103,11 @@ void LivePanel::add_sound(const Preview& preview) {
   section->add(new SoundMeter(document().live(), preview, true));
   QComboBox* source =
       add_choice(section, tr("Sound from"), tr("What is sent and recorded."), {}, sound_item, choose_sound);
-  on_refresh([source, shown = QStringList()](const Project& project) mutable {
+  on_refresh([source](const Project& project) {
     QStringList items{tr("First camera with sound"), tr("None")};
     for (int i = 0; i < std::ssize(project.cameras); ++i) items << tr("Camera %1").arg(i);
     if (!project.sound.file.empty()) items << to_text(project.sound.file.filename());
-    if (std::exchange(shown, items) == items) return;
-    source->clear();
-    source->addItems(items);
-    source->setCurrentIndex(sound_item(project));
+    show_items(source, items, sound_item(project));
   });
   add_slider(
       section,
@@ -153,8 +138,11 @@ void LivePanel::add_recording() {
       {tr("The sphere"), tr("The flat view")},
       [](const Project& project) { return project.live.record_reframed ? 1 : 0; },
       [](Project& project, int item) { project.live.record_reframed = item == 1; });
-  add_tick(section, tr("Record each camera too"), tr("Untouched, with a project, for a better stitch later."),
-           &LiveSettings::record_cameras);
+  add_tick(
+      *this, section, tr("Record each camera too"),
+      tr("Untouched, with a project, for a better stitch later."),
+      [](const Project& project) { return project.live.record_cameras; },
+      [](Project& project, bool on) { project.live.record_cameras = on; });
   QLabel* state = theme::paragraph();
   state->setObjectName("recording state");
   section->add(state);

@@ -22,7 +22,6 @@ class LivePanel : public Panel {
   /// A section that shows only for a live project.
   Section* add_live_section(const QString& title);
   /// A tick box whose click is one edit of `field`.
-  void add_tick(Section* section, const QString& text, const QString& tooltip, bool LiveSettings::*field);
 
  private:
   [[nodiscard]] bool has_show(const Project& project) const;

@@ -16,6 +16,7 @@
 #include "ui/viewport/camera_colour.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/commands.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -188,11 +189,9 @@ class PaintBox : public QObject {
   }
 
   void add_clearing() {
-    auto* reroute = new QCheckBox(tr("Reroute seams"));
-    reroute->setObjectName(reroute->text());
-    reroute->setToolTip(
-        theme::tooltip(tr("Moves the seams that paint touches to the best way around it, as you draw.")));
-    reroute->setFocusPolicy(Qt::TabFocus);
+    QCheckBox* reroute =
+        tick_box(tr("Reroute seams"),
+                 tr("Moves the seams that paint touches to the best way around it, as you draw."));
     reroute->setChecked(panel_.seams().rerouting());
     connect(reroute, &QCheckBox::toggled, &panel_.seams(), &LiveSeams::set_rerouting);
 

@@ -7,6 +7,7 @@
 #include "kernels/masks/grid.h"
 #include "ui/masks_panel/masks_panel.h"
 #include "ui/masks_panel/sections.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -41,10 +42,8 @@ std::vector<CameraPair> overlapping_pairs(const Project& project, Rational time)
 }
 
 QCheckBox* pair_box(Document& document, CameraPair pair) {
-  auto* box = new QCheckBox(MasksPanel::tr("%1 and %2").arg(pair.first).arg(pair.second));
-  box->setObjectName(box->text());
-  box->setToolTip(MasksPanel::tr("Corrects the seam between these cameras"));
-  box->setFocusPolicy(Qt::TabFocus);
+  QCheckBox* box = tick_box(MasksPanel::tr("%1 and %2").arg(pair.first).arg(pair.second),
+                            MasksPanel::tr("Corrects the seam between these cameras"));
   QObject::connect(box, &QCheckBox::clicked, &document, [&document, pair](bool corrected) {
     document.edit(MasksPanel::tr("Parallax"), [&](Project& project) {
       std::vector<CameraPair>& exceptions = project.parallax.exceptions;
@@ -60,11 +59,9 @@ QCheckBox* pair_box(Document& document, CameraPair pair) {
 void add_parallax_section(MasksPanel& panel) {
   Section* section = panel.add_section(MasksPanel::tr("Parallax"), false);
   Document& document = panel.document();
-  auto* correct = new QCheckBox(MasksPanel::tr("Correct parallax"));
-  correct->setObjectName(correct->text());
-  correct->setToolTip(
-      theme::tooltip(MasksPanel::tr("Bends the pictures near each seam so that near things line up.")));
-  correct->setFocusPolicy(Qt::TabFocus);
+  QCheckBox* correct =
+      tick_box(MasksPanel::tr("Correct parallax"),
+               MasksPanel::tr("Bends the pictures near each seam so that near things line up."));
   QObject::connect(correct, &QCheckBox::clicked, &document, [&document](bool on) {
     document.edit(MasksPanel::tr("Parallax"), [on](Project& project) { project.parallax.corrected = on; });
   });

@@ -5,6 +5,7 @@
 #include "compute/masks/optimiser.h"
 #include "ui/masks_panel/masks_panel.h"
 #include "ui/masks_panel/sections.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -130,11 +131,9 @@ void add_optimiser_section(MasksPanel& panel) {
             percent == automatic_scale(project) ? std::nullopt : std::optional(percent / 100);
       });
 
-  auto* cut = new QCheckBox(MasksPanel::tr("Cheapest cut"));
-  cut->setObjectName(cut->text());
-  cut->setToolTip(theme::tooltip(MasksPanel::tr(
-      "Moves each seam to where the cameras agree best. Off, the order and the distortion alone place it.")));
-  cut->setFocusPolicy(Qt::TabFocus);
+  QCheckBox* cut = tick_box(MasksPanel::tr("Cheapest cut"),
+                            MasksPanel::tr("Moves each seam to where the cameras agree best. Off, the order "
+                                           "and the distortion alone place it."));
   QObject::connect(cut, &QCheckBox::clicked, &panel, [&panel, cut](bool on) {
     panel.seams().edit(cut->text(), Rework::solve, panel.document().time(),
                        [on](Project& project) { project.seams.settings.cut = on; });

@@ -2,7 +2,6 @@
 
 #include <QComboBox>
 #include <QMenu>
-#include <QSettings>
 #include <QSpinBox>
 #include <QToolBar>
 
@@ -12,14 +11,9 @@
 #include "ui/timeline/time_axis.h"
 #include "ui/timeline/trouble_lane.h"
 #include "ui/timeline/trouble_watch.h"
-#include "ui/widgets/commands.h"
+#include "ui/widgets/controls.h"
 
 namespace seamline {
-namespace {
-
-constexpr const char* kScoringSetting = "timeline/score-seams";
-
-}  // namespace
 
 SeamLanes::SeamLanes(TimeAxis& axis, Document& document, JobRunner& jobs, QObject* parent)
     : QObject(parent),
@@ -52,12 +46,8 @@ QToolBar* SeamLanes::make_commands(QMenu& menu) {
   QAction* worst = add_visit(
       {tr("&Next Worst Moment"), Qt::Key_N, "trouble", tr("Go to the next worst moment on a seam")}, true);
   add_visit({tr("Previous Worst Moment"), Qt::SHIFT | Qt::Key_N}, false);
-  QAction* scoring = add_toggle(menu, this, {tr("Score Seams in the Background")},
-                                [this](bool on) { watch_->set_enabled(on); });
-  scoring->setChecked(QSettings().value(kScoringSetting, true).toBool());
-  watch_->set_enabled(scoring->isChecked());
-  connect(scoring, &QAction::triggered, this, [](bool on) { QSettings().setValue(kScoringSetting, on); });
-
+  add_remembered_toggle(menu, this, {tr("Score Seams in the Background")}, "timeline/score-seams",
+                        [this](bool on) { watch_->set_enabled(on); });
   menu.addSeparator();
   QAction* previous =
       add({tr("Previous Key"), Qt::ALT | Qt::Key_Left, "key-previous"}, [this] { keys_->go_to_key(-1); });

@@ -4,7 +4,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
-#include <QSettings>
 #include <QToolBar>
 
 #include "app/document/document.h"
@@ -17,25 +16,11 @@
 #include "ui/timeline/seam_lanes.h"
 #include "ui/timeline/sound_lane.h"
 #include "ui/timeline/time_axis.h"
-#include "ui/widgets/commands.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/section.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
-namespace {
-
-/// A toggle that starts on, and is remembered.
-QAction* add_setting(QMenu& menu, QObject* owner, const Command& command, const char* setting,
-                     const std::function<void(bool)>& set) {
-  QAction* action = add_toggle(menu, owner, command, set);
-  action->setChecked(QSettings().value(setting, true).toBool());
-  set(action->isChecked());
-  QObject::connect(action, &QAction::triggered, owner,
-                   [setting](bool on) { QSettings().setValue(setting, on); });
-  return action;
-}
-
-}  // namespace
 
 TimelineBar::TimelineBar(Preview& preview, Document& document, JobRunner& jobs, QMenu& menu, QWidget* parent)
     : QWidget(parent),
@@ -110,8 +95,8 @@ QToolBar* TimelineBar::make_transport(QMenu& menu) {
   QAction* end = add({tr("Go to End"), Qt::Key_End, "to-end"},
                      [this] { preview_.step(preview_.timeline().frame_count); });
 
-  QAction* loop = add_setting(menu, this, {tr("&Loop"), Qt::CTRL | Qt::Key_Slash, "loop"}, "timeline/loop",
-                              [this](bool on) { preview_.set_looping(on); });
+  QAction* loop = add_remembered_toggle(menu, this, {tr("&Loop"), Qt::CTRL | Qt::Key_Slash, "loop"},
+                                        "timeline/loop", [this](bool on) { preview_.set_looping(on); });
 
   auto* bar = new QToolBar;
   bar->setIconSize({18, 18});
@@ -194,10 +179,10 @@ void TimelineBar::add_rows(QGridLayout& rows, QMenu& menu) {
   };
   connect(&document_, &Document::changed, this, show_markers);
   show_markers();
-  add_setting(menu, this, {tr("Show &Thumbnails")}, "timeline/thumbnails",
-              add_optional(tr("Picture"), new FilmLane(*axis_)));
-  add_setting(menu, this, {tr("Show &Waveform")}, "timeline/waveform",
-              add_optional(tr("Sound"), new SoundLane(*axis_)));
+  add_remembered_toggle(menu, this, {tr("Show &Thumbnails")}, "timeline/thumbnails",
+                        add_optional(tr("Picture"), new FilmLane(*axis_)));
+  add_remembered_toggle(menu, this, {tr("Show &Waveform")}, "timeline/waveform",
+                        add_optional(tr("Sound"), new SoundLane(*axis_)));
   lanes_->add_rows(rows);
 }
 

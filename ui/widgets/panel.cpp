@@ -6,6 +6,7 @@
 #include <QVBoxLayout>
 
 #include "app/document/paths.h"
+#include "ui/widgets/controls.h"
 #include "ui/widgets/key_control.h"
 #include "ui/widgets/theme.h"
 
@@ -73,14 +74,8 @@ void Panel::add_camera_chooser() {
   box->setAccessibleName(tr("Camera"));
   add_to_head(box);
   connect(box, &QComboBox::activated, &document_, &Document::select_camera);
-  on_refresh([this, box, shown = QStringList()](const Project& project) mutable {
-    QStringList names;
-    for (int i = 0; i < std::ssize(project.cameras); ++i) names << camera_title(project, i);
-    if (std::exchange(shown, names) != names) {
-      box->clear();
-      box->addItems(names);
-    }
-    box->setCurrentIndex(document_.selected_camera());
+  on_refresh([this, box](const Project& project) {
+    show_items(box, camera_titles(project), document_.selected_camera());
   });
 }
 
