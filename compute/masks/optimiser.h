@@ -1,4 +1,4 @@
-// Finds merger masks. docs/masks.md describes the steps.
+// Finds merger masks. docs/methods.md describes the steps.
 #pragma once
 
 #include <span>

@@ -1,4 +1,4 @@
-// A rig's attitude over a shot, and the correction that steadies it. docs/stabilisation.md has the method.
+// A rig's attitude over a shot, and the correction that steadies it. docs/methods.md has the method.
 #pragma once
 
 #include <glm/gtc/quaternion.hpp>

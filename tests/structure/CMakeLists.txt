@@ -1,3 +1,7 @@
+seamline_test(docs)
+target_compile_definitions(test-docs PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+add_dependencies(test-docs seamline)
+
 seamline_test(structure)
 
 # The objects built for instruction sets that a machine may lack, one path a line.

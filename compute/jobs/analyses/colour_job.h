@@ -1,4 +1,4 @@
-// Matches the cameras' exposure, white balance and vignetting. docs/colour.md describes the method.
+// Matches the cameras' exposure, white balance and vignetting. docs/methods.md describes the method.
 #pragma once
 
 #include <memory>

@@ -1,4 +1,4 @@
-// Measures how a rig turned over its shot. docs/stabilisation.md describes the method.
+// Measures how a rig turned over its shot. docs/methods.md describes the method.
 #pragma once
 
 #include <memory>

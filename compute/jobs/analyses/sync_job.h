@@ -1,4 +1,4 @@
-// Finds when each source of a project started. docs/sync.md describes the method.
+// Finds when each source of a project started. docs/methods.md describes the method.
 #pragma once
 
 #include <memory>

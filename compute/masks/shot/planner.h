@@ -1,4 +1,4 @@
-// Plans seams over a shot as its frames go by. docs/seams-over-time.md describes the method.
+// Plans seams over a shot as its frames go by. docs/methods.md describes the method.
 #pragma once
 
 #include <deque>
