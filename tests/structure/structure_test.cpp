@@ -94,6 +94,20 @@ QString library_of(const QString& header) {
 
 using Sources = QMap<QString, QString>;
 
+Sources read_sources() {
+  const QDir root(SOURCE_FOLDER);
+  Sources sources;
+  for (const char* folder : {"app", "compute", "kernels", "render", "ui"}) {
+    QDirIterator files(root.filePath(folder), {"*.h", "*.cpp", "*.cu", "*.cuh"}, QDir::Files,
+                       QDirIterator::Subdirectories);
+    while (files.hasNext()) {
+      QFile file(files.next());
+      if (file.open(QIODevice::ReadOnly)) sources[root.relativeFilePath(file.fileName())] = file.readAll();
+    }
+  }
+  return sources;
+}
+
 /// Checks what `file` includes, itself or through the project's headers.
 QStringList layering_faults(const Sources& sources, const QString& file) {
   static const QRegularExpression kInclude(R"(^\s*#\s*include\s*([<"])([^>"]+))",
@@ -125,6 +139,28 @@ QStringList layering_faults(const Sources& sources, const QString& file) {
   return faults;
 }
 
+/// Types that two files define directly in `namespace seamline`. The linker would silently give both the same
+/// inline members.
+QStringList clashing_types(const Sources& sources) {
+  static const QRegularExpression kLine(
+      R"(^(?:namespace ?([\w:]*) \{|(\})  // namespace|(?:enum class|class|struct|enum) (\w+)(?: [^;]*)? \{))",
+      QRegularExpression::MultilineOption);
+  QMap<QString, QString> homes;
+  QStringList clashes;
+  for (const auto& [file, text] : sources.asKeyValueRange()) {
+    QStringList scopes;
+    for (const auto& match : kLine.globalMatch(text)) {
+      if (match.hasCaptured(1)) scopes << match.captured(1);
+      if (match.hasCaptured(2) && !scopes.empty()) scopes.removeLast();
+      if (!match.hasCaptured(3) || scopes != QStringList{"seamline"}) continue;
+      const QString type = match.captured(3);
+      if (homes.contains(type)) clashes << QString("%1 is in %2 and %3").arg(type, homes[type], file);
+      homes[type] = file;
+    }
+  }
+  return clashes;
+}
+
 /// The lines of `nm --demangle` that would put one instruction set's code in everyone's way: a weak
 /// function whose name other objects may share, since the linker keeps any one copy, or code run at start-up.
 QStringList shared_code(const QString& symbols) {
@@ -140,17 +176,7 @@ class StructureTest : public QObject {
 
  private slots:
   void each_layer_uses_only_what_it_may() {
-    const QDir root(SOURCE_FOLDER);
-    Sources sources;
-    for (const char* folder : {"app", "compute", "kernels", "render", "ui"}) {
-      QDirIterator files(root.filePath(folder), {"*.h", "*.cpp", "*.cu", "*.cuh"}, QDir::Files,
-                         QDirIterator::Subdirectories);
-      while (files.hasNext()) {
-        QFile file(files.next());
-        QVERIFY(file.open(QIODevice::ReadOnly));
-        sources[root.relativeFilePath(file.fileName())] = file.readAll();
-      }
-    }
+    const Sources sources = read_sources();
     for (const QString& entry : kKernelEntries) QVERIFY(sources.contains(entry));
     QStringList faults;
     for (const QString& file : sources.keys()) faults << layering_faults(sources, file);
@@ -173,6 +199,14 @@ class StructureTest : public QObject {
     QCOMPARE(faults("compute/media/a.cpp", "\"compute/media/leaky.h\""), 0);
     QCOMPARE(faults("compute/media/a.cpp", "\"leaky.h\""), 1);
     QCOMPARE(faults("ui/b.cpp", "<QString>"), 0);
+  }
+
+  void no_two_types_share_a_name() {
+    QCOMPARE(clashing_types(read_sources()).join('\n'), "");
+    const QString open = "namespace seamline {\n";
+    const QString type = "struct A : B {\n";
+    QCOMPARE(clashing_types({{"a.h", open + type}, {"b.h", open + type}}).size(), 1);
+    QCOMPARE(clashing_types({{"a.h", open + type}, {"b.cpp", open + "namespace {\n" + type}}).size(), 0);
   }
 
   void wide_kernels_share_no_code() {

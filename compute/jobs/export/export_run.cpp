@@ -189,20 +189,20 @@ void ExportRun::write_frames(Writer& writer, const Draw& draw) {
   const ImageFormat format = writer.format();
   const std::size_t capacity = device_->is_cuda() ? 2 : 1;
   std::int64_t written = 0;
-  Stage encode(capacity, progress_.stop, [&](const Image& image) {
+  ImageStage encode(capacity, progress_.stop, [&](const Image& image) {
     writer.write(image);
     progress_.step(++written, end_ - first_);
   });
 
   ImagePool pinned(device_, Memory::host);
   const std::unique_ptr<Queue> copies = device_->make_queue();
-  Stage download(capacity, progress_.stop, [&](const Image& image) {
+  ImageStage download(capacity, progress_.stop, [&](const Image& image) {
     Image copy = pinned.acquire(format);
     copies->copy(image.view(), copy.view());
     copies->wait();
     encode.push(std::move(copy));
   });
-  Stage& next = device_->is_cuda() ? download : encode;
+  ImageStage& next = device_->is_cuda() ? download : encode;
 
   ImagePool targets(device_);
   std::vector<Image> frames;

@@ -13,10 +13,10 @@ namespace seamline {
 
 /// A step of a pipeline: a thread that works through a bounded queue of images, in order. Destroying it
 /// drops what is still queued.
-class Stage {
+class ImageStage {
  public:
   /// `capacity` counts the image that is being worked on.
-  Stage(std::size_t capacity, std::stop_token stop, std::function<void(const Image&)> work);
+  ImageStage(std::size_t capacity, std::stop_token stop, std::function<void(const Image&)> work);
 
   /// These wait, for room and for the queue to empty. They throw what the work threw, or Cancelled.
   void push(Image image);

@@ -50,7 +50,7 @@ std::optional<Source> found_at(Source source, const fs::directory_entry& entry) 
   return info_of(source) ? std::optional(source) : std::nullopt;
 }
 
-std::vector<Find> find_all(const std::vector<Source>& sources, const fs::path& folder, Depth depth,
+std::vector<Find> find_all(const std::vector<Source>& sources, const fs::path& folder, SearchDepth depth,
                            const Progress& progress) {
   constexpr int kMostEntries = 200'000;
   std::vector<std::size_t> missing;
@@ -71,9 +71,9 @@ std::vector<Find> find_all(const std::vector<Source>& sources, const fs::path& f
   for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
        !error && entry != end(entry); entry.increment(error)) {
     progress.check();
-    if (depth == Depth::top || entry->path().filename().native().starts_with('.'))
+    if (depth == SearchDepth::top || entry->path().filename().native().starts_with('.'))
       entry.disable_recursion_pending();
-    if (depth == Depth::all && ++count > kMostEntries)
+    if (depth == SearchDepth::all && ++count > kMostEntries)
       throw Error("{} holds over {} files; choose a folder nearer to the footage", folder.string(),
                   kMostEntries);
     consider(*entry);
@@ -110,8 +110,8 @@ int shared_folders(const fs::path& a, const fs::path& b) {
              : 0;
 }
 
-std::vector<std::string> search_folder(std::vector<Source>& sources, const fs::path& folder, Depth depth,
-                                       const Progress& progress) {
+std::vector<std::string> search_folder(std::vector<Source>& sources, const fs::path& folder,
+                                       SearchDepth depth, const Progress& progress) {
   const std::vector<Source> before = sources;
   const std::vector<Find> finds = find_all(before, folder, depth, progress);
   std::vector<std::string> notes;

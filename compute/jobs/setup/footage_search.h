@@ -18,12 +18,12 @@ namespace seamline {
 /// How many of the folders above two files have the same names, counting upwards.
 [[nodiscard]] int shared_folders(const std::filesystem::path& a, const std::filesystem::path& b);
 
-enum class Depth { top, all };
+enum class SearchDepth { top, all };
 
 /// Points each missing source at its namesake, in any case. A stand-in such as cam0 also takes cam0.mp4, or
 /// the footage in a folder cam0. Cameras often give their files the same names, so of several the one whose
 /// folders match best is taken; where that does not settle it, none is, and a note says so.
 std::vector<std::string> search_folder(std::vector<Source>& sources, const std::filesystem::path& folder,
-                                       Depth depth, const Progress& progress = {});
+                                       SearchDepth depth, const Progress& progress = {});
 
 }  // namespace seamline

@@ -117,7 +117,7 @@ OpenedProject open_with_footage(const std::filesystem::path& path) {
   OpenedProject opened = open_project(path);
   std::vector<Source>& sources = opened.project.sources;
   if (opened.scope != Scope::project) {
-    search_folder(sources, sources.front().files.front().parent_path(), Depth::top);
+    search_folder(sources, sources.front().files.front().parent_path(), SearchDepth::top);
     if (!std::ranges::all_of(sources, is_present))
       opened.notes.emplace_back("It names no footage: use it as a template, or relink it.");
   }

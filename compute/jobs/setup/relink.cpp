@@ -132,7 +132,7 @@ std::vector<std::string> relink(Project& project, const Relinking& request, cons
   } else if (missing_before == 0) {
     return {"No footage is missing."};
   } else {
-    notes = search_folder(sources, place, Depth::all, progress);
+    notes = search_folder(sources, place, SearchDepth::all, progress);
     std::ranges::move(drop_misfits(sources, project, request), std::back_inserter(notes));
     if (sources == all_sources(project)) {
       throw Error("{}: {}", place.string(),

@@ -117,7 +117,7 @@ struct Show::State {
   std::shared_ptr<Run> current;
   LiveEncoderOptions encoding;
   std::int64_t next_frame = 0;
-  Pace pace;
+  Workload workload;
   LiveFrame inputs;
   std::array<std::optional<ShowView>, 2> views;
   Clock::time_point next_complaint;
@@ -221,7 +221,7 @@ void Show::State::begin_run() {
                     newest_picture = std::max(newest_picture, frame);
                   }};
   next_frame = 0;
-  pace = {};
+  workload = {};
   switchboard.reset_dropped();
   const std::scoped_lock lock(mutex);
   status = {.cameras_folder = status.cameras_folder, .rate = current->rate};
@@ -244,7 +244,7 @@ void Show::State::make_frame() {
                                : INT64_MAX;
   const std::int64_t due = ((rig->now() - *run.origin) * run.rate).floor();
   const std::int64_t frame =
-      std::clamp(due - (pace.overloaded() ? 0 : run.frames_in(kMostLagSeconds)), next_frame, last);
+      std::clamp(due - (workload.overloaded() ? 0 : run.frames_in(kMostLagSeconds)), next_frame, last);
   for (std::int64_t held = std::max(next_frame, frame - run.frames_in(kMostHeldSeconds)); held < frame;
        ++held) {
     for (const bool reframed : {false, true}) push(held, reframed, false);
@@ -290,7 +290,7 @@ void Show::State::draw(Rational instant, bool always) {
   if (!drawn) return;
 
   const double seconds = seconds_since(started);
-  if (current->origin) pace.add(seconds * current->rate.to_double());
+  if (current->origin) workload.add(seconds * current->rate.to_double());
   std::unique_lock lock(mutex);
   stitch_times.add(seconds);
   if (status.error == error) return;

@@ -60,7 +60,7 @@ struct LiveEncoder::State {
   std::vector<std::shared_ptr<Outlet>> outlets;
   std::shared_ptr<const media::EncodedTracks> tracks;
   std::vector<Waiting> queue;
-  Pace pace;
+  Workload workload;
   std::string name, failure;
   std::int64_t dropped = 0;
   bool closing = false, closed = false;
@@ -71,7 +71,8 @@ struct LiveEncoder::State {
 void LiveEncoder::State::drop_stale() {
   const std::int64_t by_memory = kMostLagPixels / options.size.width / options.size.height;
   const auto by_time = static_cast<std::int64_t>(kMostLagSeconds * options.rate.to_double());
-  const std::int64_t most = pace.overloaded() ? 1 : std::max<std::int64_t>(std::min(by_memory, by_time), 2);
+  const std::int64_t most =
+      workload.overloaded() ? 1 : std::max<std::int64_t>(std::min(by_memory, by_time), 2);
   if (std::ssize(queue) > most) queue.erase(queue.begin(), queue.end() - most);
 }
 
@@ -134,7 +135,7 @@ void LiveEncoder::State::encode_all(Lock& lock) {
     served.clear();
 
     lock.lock();
-    pace.add(seconds_since(started) * options.rate.to_double());
+    workload.add(seconds_since(started) * options.rate.to_double());
   }
   served = outlets;
   lock.unlock();
@@ -202,7 +203,7 @@ bool LiveEncoder::failed() const {
 
 bool LiveEncoder::wants_picture() const {
   const std::scoped_lock lock(state_->mutex);
-  return !state_->pace.overloaded() || state_->queue.empty();
+  return !state_->workload.overloaded() || state_->queue.empty();
 }
 
 void LiveEncoder::push(std::int64_t frame, const Image& image) {

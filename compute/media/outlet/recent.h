@@ -58,7 +58,7 @@ class Recent {
 
 /// Tells a step that is too slow for the frame rate, which must drop frames, from one that was held up once,
 /// which can catch up.
-class Pace {
+class Workload {
  public:
   /// How long the step took, in frame times.
   void add(double frames) { load_ += (std::min(frames, 3.0) - load_) / 8; }
