@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "app/document/edits/mask_edits.h"
 #include "compute/core/error.h"
 
 namespace seamline {
@@ -115,10 +116,7 @@ void add_key(Project& project, const Keyframe& key) {
   }
   std::vector<SeamKey>& keys = project.seams.keys;
   SeamKey added{key.time, kDefaultFadeSeconds, std::vector<Raster>(project.cameras.size())};
-  if (!keys.empty()) {
-    const SeamFade fade = seam_fade_at(project.seams, key.time);
-    added.masks = keys[fade.progress < 0.5 ? fade.from : fade.to].masks;
-  }
+  if (!keys.empty()) added.masks = seam_masks_at(project.seams, key.time);
   keys.insert(place_of(keys, key.time), std::move(added));
 }
 

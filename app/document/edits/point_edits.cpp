@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "app/document/edits/mask_edits.h"
 #include "compute/core/geometry.h"
 #include "compute/core/to_glm.h"
 
@@ -24,13 +25,7 @@ std::optional<Point> CameraSight::pixel_of(const Vector& direction) const {
 }
 
 bool CameraSight::holds(Point pixel) const {
-  const double x = pixel.x + 0.5;
-  const double y = pixel.y + 0.5;
-  if (x < 0 || y < 0 || x > size_.width || y > size_.height) return false;
-  if (crop_.shape == CropShape::none) return true;
-  const double across = std::abs(2 * x - crop_.left - crop_.right) / (crop_.right - crop_.left);
-  const double down = std::abs(2 * y - crop_.top - crop_.bottom) / (crop_.bottom - crop_.top);
-  return (crop_.shape == CropShape::circle ? across * across + down * down : std::max(across, down)) <= 1;
+  return in_picture(size_, crop_, pixel);
 }
 
 std::vector<int> points_between(const Project& project, int camera, int other) {
