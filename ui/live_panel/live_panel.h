@@ -21,7 +21,6 @@ class LivePanel : public Panel {
   [[nodiscard]] LiveCommands& commands() const { return commands_; }
   /// A section that shows only for a live project.
   Section* add_live_section(const QString& title);
-  /// A tick box whose click is one edit of `field`.
 
  private:
   [[nodiscard]] bool has_show(const Project& project) const;
