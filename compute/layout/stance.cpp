@@ -100,9 +100,8 @@ Stance stance_of_horizon(const Project& project) {
 }
 
 glm::dvec3 front_of_rig(const Project& project, const glm::dvec3& up) {
-  const std::vector<glm::dmat3> poses = poses_of(project);
-  if (poses.empty()) return levelled({0, 0, 1}, {0, 1, 0}, up);
-  const glm::dmat3& first = poses.front();
+  if (poses_of(project).empty()) return levelled({0, 0, 1}, {0, 1, 0}, up);
+  const glm::dmat3 first = rotation_of(project.cameras.front().orientation, 0);
   // Tilted up to the zenith, a camera has the bottom of its picture ahead.
   const glm::dvec3 ahead = levelled(first[2], first[1] * glm::dot(first[2], up), up);
   const glm::dvec3 right = glm::cross(ahead, up);
@@ -126,7 +125,10 @@ glm::dvec3 front_of_rig(const Project& project, const glm::dvec3& up) {
     run = seen.at(degree % kDegrees) ? 0 : run + 1;
     if (run > widest) std::tie(widest, widest_end) = std::pair(run, degree);
   }
-  if (widest < kNarrowestGap || widest >= kDegrees) return ahead;
+  // Where a camera that is off belongs may be only a guess, but it sees about as much as the others do.
+  const auto on = static_cast<int>(std::ranges::count(project.cameras, true, &Camera::enabled));
+  const auto off = static_cast<int>(project.cameras.size()) - on;
+  if (widest < kNarrowestGap + off * (kDegrees - widest) / on || widest >= kDegrees) return ahead;
   return -bearing(widest_end - (widest - 1) / 2.0);
 }
 

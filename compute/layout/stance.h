@@ -20,7 +20,8 @@ struct Stance {
 /// As the project's horizon has it.
 [[nodiscard]] Stance stance_of_horizon(const Project& project);
 
-/// The first camera's direction, or the middle of an arc that does not close.
+/// The first camera's direction, or the middle of an arc that does not close. A gap that the cameras that are
+/// switched off could fill leaves a ring a ring.
 [[nodiscard]] glm::dvec3 front_of_rig(const Project& project, const glm::dvec3& up);
 
 /// The horizon that puts `up` at the zenith, and `front` on the panorama's middle meridian.

@@ -187,6 +187,11 @@ class LevelTest : public QObject {
     QVERIFY(std::abs(yaw_of_front(rig_of({{30, 10, 0}, {120, 0, 0}, {-150, 0, 0}, {-60, 0, 0}})) - 30) <
             1e-6);
     QVERIFY(std::abs(yaw_of_front(rig_of({{100, 0, 0}, {160, 0, 0}, {-140, 0, 0}})) - 160) < 1);
+    for (const int down : {0, 1}) {
+      Project ring = rig_of({{30, 0, 0}, {120, 0, 0}, {-150, 0, 0}, {-60, 0, 0}});
+      ring.cameras[down].enabled = false;
+      QVERIFY(std::abs(yaw_of_front(ring) - 30) < 1e-6);
+    }
   }
 };
 
