@@ -186,6 +186,21 @@ class VideoReadingTest : public QObject {
     QCOMPARE(reader.read(9).time_seconds, Rational(39, 30));
   }
 
+  void the_history_reaches_across_chapters_and_stays_within_its_budget() {
+    const MediaFolder here;
+    Source source = here.make(kClip, "a.mp4");
+    source.files.push_back(here.make(kClip, "b.mp4").files.front());
+    SourceReader reader(cpu(), source, {.history_bytes = 12 * kClipFrameBytes});
+    std::map<int, std::uint64_t> serials;
+    for (int frame = 36; frame < 43; ++frame) serials[frame] = reader.read({frame, 30}).image.serial();
+    std::stop_source stop;  // A read that had to decode would throw.
+    stop.request_stop();
+    for (const int frame : {39, 41, 37, 40})
+      QCOMPARE(reader.read({frame, 30}, stop.get_token()).image.serial(), serials[frame]);
+    for (int frame = 43; frame < 56; ++frame) std::ignore = reader.read({frame, 30});
+    QVERIFY(reader.read({39, 30}).image.serial() != serials[39]);
+  }
+
   void idle_time_spares_every_step_its_decoding_data() { add_device_rows(); }
   void idle_time_spares_every_step_its_decoding() {
     FETCH_DEVICE(device);

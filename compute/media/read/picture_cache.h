@@ -27,6 +27,7 @@ class PictureCache {
   };
 
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
   void set_capacity(std::size_t pictures);
   /// The pictures that were used longest ago are dropped first. But going backwards those are the next to be
   /// wanted, so then the farthest from the playhead are, and mostly later ones.

@@ -122,6 +122,12 @@ bool VideoFile::prepare(bool backwards) {
   return true;
 }
 
+bool VideoFile::make_room_for(const VideoFile& other) {
+  fit_cache();
+  cache_.set_capacity(cache_.capacity() - std::min(cache_.capacity(), other.cache_.size()));
+  return cache_.size() > 0;
+}
+
 void VideoFile::fit_cache() {
   cache_.set_capacity(std::min(context_.options.history_bytes / picture_bytes_, kMostCached));
 }

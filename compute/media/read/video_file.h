@@ -26,6 +26,9 @@ class VideoFile {
   [[nodiscard]] SourceFrame read(Rational time_seconds, const std::stop_token& stop, Deadline deadline);
   /// As SourceReader::prepare().
   bool prepare(bool backwards);
+  /// Gives up the part of the cache's budget that `other` is using, until the next read. False if none is
+  /// left.
+  bool make_room_for(const VideoFile& other);
 
  private:
   using Picture = PictureCache::Picture;

@@ -1,5 +1,6 @@
 // A video's chapters as one take.
 #include <algorithm>
+#include <utility>
 
 #include "compute/media/read/video_file.h"
 
@@ -36,23 +37,37 @@ class VideoPictures final : public Pictures {
     const auto chapter = static_cast<std::size_t>(
         std::lower_bound(starts_.begin() + 1, starts_.end(), ahead) - starts_.begin() - 1);
     if (chapter != chapter_) {
-      file_ = std::make_unique<VideoFile>(source_.files.at(chapter), source_, context_);
-      chapter_ = chapter;
+      if (chapter != last_chapter_) last_file_.reset();
+      if (!last_file_) last_file_ = std::make_unique<VideoFile>(source_.files.at(chapter), source_, context_);
+      file_.swap(last_file_);
+      last_chapter_ = std::exchange(chapter_, chapter);
     }
     SourceFrame frame = file_->read(time_seconds - starts_[chapter], stop, deadline);
+    share_cache();
     frame.time_seconds = frame.time_seconds + starts_[chapter];
     return frame;
   }
 
-  bool prepare(bool backwards) override { return file_->prepare(backwards); }
+  bool prepare(bool backwards) override {
+    const bool worked = file_->prepare(backwards);
+    share_cache();
+    return worked;
+  }
 
  private:
+  void share_cache() {
+    if (last_file_ && !last_file_->make_room_for(*file_)) last_file_.reset();
+  }
+
   Source source_;
   const ReadContext& context_;
   std::unique_ptr<VideoFile> file_;
   SourceInfo info_;
   std::vector<Rational> starts_{0};
   std::size_t chapter_ = 0;
+  /// The chapter that was read before this one, for as long as the cache has room for some of its pictures.
+  std::unique_ptr<VideoFile> last_file_;
+  std::size_t last_chapter_ = 0;
 };
 
 }  // namespace
