@@ -19,7 +19,9 @@
 #include "tests/ui/live_desk.h"
 #include "tests/ui/rig_suite.h"
 #include "ui/depth_panel/depth_view.h"
+#include "ui/live_panel/dialogs.h"
 #include "ui/live_panel/health_lanes.h"
+#include "ui/live_panel/input_fields.h"
 #include "ui/live_panel/sound_meter.h"
 
 using namespace seamline;
@@ -320,6 +322,35 @@ class LiveWindowTest : public QObject {
     });
     desk.press({"Ctrl+G"});
     QVERIFY(asked && !desk.live().on_air() && desk.text_of("tally") == "OFF AIR");
+  }
+
+  void an_srt_stream_id_is_as_hidden_as_its_passphrase() {
+    const QString open = "srt://127.0.0.1:9?latency=5";
+    const QString whole = open + "&streamid=" + kKey + "&passphrase=" + kPassword;
+    InputFields camera;
+    camera.show();
+    paste(&camera, "Address", whole);
+    QCOMPARE(camera.address().text(), open);
+    QVERIFY(!words_in(&camera).contains(kKey) && camera.stream_id().isVisible());
+    QCOMPARE(camera.typed(), whole.toStdString());
+
+    const auto stored = [](const Destination& kept) {
+      return QString::fromStdString(with_secrets(kept.address, kept.secrets_id, AddressUse::output));
+    };
+    in_dialog("Add a destination", [&](QDialog* dialog) {
+      paste(dialog, "Address", whole);
+      QVERIFY(!words_in(dialog).contains(kKey));
+      click(find(dialog, "Add"));
+    });
+    const Destination first = ask_for_destination(nullptr, {}, {}).value();
+    QCOMPARE(stored(first), whole);
+    in_dialog("Change the destination", [&](QDialog* dialog) {
+      fill(dialog, "Stream id", "another");
+      QVERIFY(!words_in(dialog).contains("another"));
+      click(find(dialog, "Save"));
+    });
+    QCOMPARE(stored(ask_for_destination(nullptr, {}, first).value()),
+             open + "&passphrase=" + kPassword + "&streamid=another");
   }
 
   void a_device_offers_its_formats_sizes_and_rates() {

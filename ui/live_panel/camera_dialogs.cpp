@@ -70,7 +70,8 @@ class CamerasDialog : public FormDialog {
       row->address().setPlaceholderText(tr("Another camera"));
       setTabOrder(&rows_.back()->password(), &row->address());
       setTabOrder(&row->address(), &row->user());
-      setTabOrder(&row->user(), &row->password());
+      setTabOrder(&row->user(), &row->stream_id());
+      setTabOrder(&row->stream_id(), &row->password());
     }
     rows_.push_back(row);
     scroll_->setFixedHeight((row->sizeHint().height() + list_->spacing()) *
@@ -226,7 +227,8 @@ std::optional<Source> ask_for_address(QWidget* parent, const Document& document,
   if (kept) fields->password().setPlaceholderText(QObject::tr("Unchanged"));
   fields->user().setText(login.user);
   fields->password().setText(login.password);
-  (locked ? fields->user() : fields->address()).setFocus();
+  QLineEdit& first_secret = is_srt(fields->address().text()) ? fields->stream_id() : fields->user();
+  (locked ? first_secret : fields->address()).setFocus();
 
   const auto take = [&] {
     const std::string typed = fields->typed();

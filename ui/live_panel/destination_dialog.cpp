@@ -70,11 +70,16 @@ class DestinationDialog : public FormDialog {
     row->setObjectName("place");
     add_row(tr("Address"), row);
     add_row(tr("Stream key"), key_, tr("As the streaming service gives it. For SRT, the passphrase."));
+    add_row(tr("Stream id"), stream_id_, tr("If the SRT server asks for one."));
+    const auto show_id = [this] { form().setRowVisible(stream_id_, is_srt(address_->text())); };
+    connect(address_, &QLineEdit::textChanged, this, show_id);
+    show_id();
     if (keeps_secrets()) {
-      key_->setPlaceholderText(tr("Unchanged"));
+      for (QLineEdit* field : {key_, stream_id_}) field->setPlaceholderText(tr("Unchanged"));
       connect(address_, &QLineEdit::textChanged, key_, [this](const QString& text) {
         const bool same = text.trimmed().toStdString() == destination_.address;
-        key_->setPlaceholderText(same ? tr("Unchanged") : tr("Type it again for the new address"));
+        for (QLineEdit* field : {key_, stream_id_})
+          field->setPlaceholderText(same ? tr("Unchanged") : tr("Type it again for the new address"));
       });
     }
     on_whole_text(address_, [this] { hide_key(); });
@@ -86,19 +91,18 @@ class DestinationDialog : public FormDialog {
   void hide_key() {
     std::optional<Address> address = Address::parse(address_->text().toStdString());
     if (!address || address->text() == destination_.address) return;
-    QString key;
+    const QString text = QString::fromStdString(address->text());
     if (address->scheme == "srt") {
-      key = take_passphrase(*address);
+      take_srt_secrets(*address, *key_, *stream_id_);
     } else if (const QString path = QString::fromStdString(address->path); path.count('/') > 1) {
       // Some services' keys have a query, which belongs after them.
-      const QString text = QString::fromStdString(address->text());
       address->query.clear();
       address->path = path.section('/', 0, 1).toStdString();
-      key = text.mid(QString::fromStdString(address->text()).size() + 1);
+      const QString key = text.mid(QString::fromStdString(address->text()).size() + 1);
+      if (key.isEmpty() || !key_->text().isEmpty()) return;
+      key_->setText(key);
     }
-    if (key.isEmpty() || (address->scheme != "srt" && !key_->text().isEmpty())) return;
-    key_->setText(key);
-    address_->setText(QString::fromStdString(address->text()));
+    if (const QString rest = QString::fromStdString(address->text()); rest != text) address_->setText(rest);
   }
 
   [[nodiscard]] std::string typed() const {
@@ -113,11 +117,12 @@ class DestinationDialog : public FormDialog {
       return text.toStdString();
     }
     if (address->scheme == "srt") {
-      // A new passphrase leaves the stream's id, which is secret too and so not on show.
-      if (keeps_secrets() && !key.isEmpty() && address->text() == destination_.address)
+      const QString id = stream_id_->text().trimmed();
+      // A change to one of the two leaves the other.
+      if (keeps_secrets() && !(key + id).isEmpty() && address->text() == destination_.address)
         address =
             Address::parse(with_secrets(destination_.address, destination_.secrets_id, AddressUse::output));
-      add_passphrase(*address, key);
+      add_srt_secrets(*address, key, id);
     } else if (!key.isEmpty()) {
       address->path += (address->path.ends_with('/') ? "" : "/") + key.toStdString();
     }
@@ -144,6 +149,7 @@ class DestinationDialog : public FormDialog {
   std::filesystem::path folder_;
   QLineEdit* address_ = text_field(tr("Address"), "rtmps://live.example.com/app");
   QLineEdit* key_ = secret_field(tr("Stream key"), {});
+  QLineEdit* stream_id_ = secret_field(tr("Stream id"), {});
   QComboBox* view_ = new QComboBox;
   QDoubleSpinBox* rate_ = new QDoubleSpinBox;
   double shown_rate_ = 0;

@@ -8,32 +8,56 @@
 #include "ui/widgets/form_dialog.h"
 
 namespace seamline {
+namespace {
 
-QString take_passphrase(Address& address) {
-  const std::optional<std::string> passphrase = address.value_of("passphrase");
-  std::erase_if(address.query, [](const std::string& item) { return item.starts_with("passphrase="); });
-  return QString::fromStdString(passphrase.value_or(""));
+void remove_item(Address& address, const std::string& key) {
+  std::erase_if(address.query, [&](const std::string& item) { return item.starts_with(key + '='); });
 }
 
-void add_passphrase(Address& address, const QString& passphrase) {
-  if (passphrase.isEmpty()) return;
-  if (passphrase.contains('&')) throw Error("a passphrase with & in it does not fit into an SRT address");
-  std::ignore = take_passphrase(address);
-  address.query.push_back("passphrase=" + passphrase.toStdString());
+}  // namespace
+
+bool is_srt(const QString& address) {
+  return address.trimmed().startsWith("srt://", Qt::CaseInsensitive);
+}
+
+void take_srt_secrets(Address& address, QLineEdit& passphrase, QLineEdit& stream_id) {
+  for (const auto& [key, field] : {std::pair("passphrase", &passphrase), {"streamid", &stream_id}}) {
+    const std::string value = address.value_of(key).value_or("");
+    if (value.empty()) continue;
+    field->setText(QString::fromStdString(value));
+    remove_item(address, key);
+  }
+}
+
+void add_srt_secrets(Address& address, const QString& passphrase, const QString& stream_id) {
+  for (const auto& [key, value] : {std::pair("streamid", stream_id), {"passphrase", passphrase}}) {
+    if (value.isEmpty()) continue;
+    if (value.contains('&'))
+      throw Error("a passphrase or stream id with & in it does not fit into an SRT address");
+    remove_item(address, key);
+    address.query.push_back(fmt::format("{}={}", key, value.toStdString()));
+  }
 }
 
 InputFields::InputFields()
     : address_(text_field(tr("Address"), "rtsp://192.168.1.20/stream")),
       user_(text_field(tr("User"), tr("User"))),
+      stream_id_(secret_field(tr("Stream id"), tr("Stream id"))),
       password_(secret_field(tr("Password"), tr("Password"))) {
   password_->setToolTip(
       tr("Or an SRT stream's passphrase. It is kept for you alone, and never in the project."));
   user_->setFixedWidth(84);
+  stream_id_->setFixedWidth(84);
   password_->setFixedWidth(104);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins({});
   row->setSpacing(4);
-  for (QLineEdit* field : {address_, user_, password_}) row->addWidget(field);
+  for (QLineEdit* field : {address_, user_, stream_id_, password_}) row->addWidget(field);
+  stream_id_->hide();
+  connect(address_, &QLineEdit::textChanged, this, [this](const QString& text) {
+    user_->setVisible(!is_srt(text));
+    stream_id_->setVisible(is_srt(text));
+  });
   setFocusProxy(address_);
   on_whole_text(address_, [this] { hide_password(); });
 }
@@ -41,12 +65,13 @@ InputFields::InputFields()
 void InputFields::hide_password() {
   std::optional<Address> address = Address::parse(address_->text().toStdString());
   if (!address) return;
-  const QString login = QString::fromStdString(std::exchange(address->user_info, {}));
-  const QString passphrase = address->scheme == "srt" ? take_passphrase(*address) : QString();
-  if (login.isEmpty() && passphrase.isEmpty()) return;
-  user_->setText(login.section(':', 0, 0));
-  password_->setText(passphrase.isEmpty() ? login.section(':', 1) : passphrase);
-  address_->setText(QString::fromStdString(address->text()));
+  const std::string before = address->text();
+  if (const QString login = QString::fromStdString(std::exchange(address->user_info, {})); !login.isEmpty()) {
+    user_->setText(login.section(':', 0, 0));
+    password_->setText(login.section(':', 1));
+  }
+  if (address->scheme == "srt") take_srt_secrets(*address, *password_, *stream_id_);
+  if (address->text() != before) address_->setText(QString::fromStdString(address->text()));
 }
 
 std::string InputFields::typed() const {
@@ -54,7 +79,7 @@ std::string InputFields::typed() const {
   std::optional<Address> address = Address::parse(text);
   if (!address) return text;
   if (address->scheme == "srt") {
-    add_passphrase(*address, password_->text());
+    add_srt_secrets(*address, password_->text(), stream_id_->text());
   } else if (!password_->text().isEmpty()) {
     address->user_info = (user_->text() + ':' + password_->text()).toStdString();
   } else if (!user_->text().isEmpty()) {
