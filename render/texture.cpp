@@ -8,6 +8,8 @@
 namespace seamline {
 namespace {
 
+constexpr int kErrorKinds = 8;
+
 struct Storage {
   GLenum internal, channels, sample;
 };
@@ -43,7 +45,8 @@ void Texture::bind() const {
 void Texture::allocate(Size size, PixelFormat pixels) {
   if (size == size_ && pixels == pixels_) return;
   release();
-  gl().glGetError();
+  // Each kind of error has a flag of its own, and a lost context may report itself for ever.
+  for (int flag = 0; flag < kErrorKinds && gl().glGetError() != GL_NO_ERROR;) ++flag;
   gl().glGenTextures(1, &id_);
   bind();
   // Of a cubemap from glTexImage2D, CUDA would reach only the first face, and report no error.

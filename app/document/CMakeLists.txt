@@ -1,6 +1,6 @@
 seamline_library(document
   SOURCES
-    analysis.cpp auto_stitch.cpp calibrator.cpp document.cpp export_queue.cpp footage_files.cpp history.cpp
+    analysis.cpp auto_stitch.cpp calibrator.cpp camera_names.cpp document.cpp export_queue.cpp footage_files.cpp history.cpp
     job_runner.cpp live_session.cpp loader.cpp merge.cpp recovery.cpp timecode.cpp
     edits/camera_edits.cpp edits/depth_edits.cpp edits/key_edits.cpp edits/live_edits.cpp edits/mask_edits.cpp
     edits/parameters.cpp edits/point_edits.cpp edits/reframe_edits.cpp

@@ -16,7 +16,9 @@ std::int64_t stamp_of(const std::filesystem::path& file) {
 }
 
 Document::Document(QObject* parent)
-    : QObject(parent), saved_(history_.current()), live_(new LiveSession(*this)) {}
+    : QObject(parent), saved_(history_.current()), live_(new LiveSession(*this)) {
+  connect(this, &QObject::objectNameChanged, this, &Document::state_changed);
+}
 
 void Document::reset(Project project, const Origin& origin) {
   history_ = History(std::move(project));
@@ -27,6 +29,7 @@ void Document::reset(Project project, const Origin& origin) {
   selected_ = saved_->cameras.empty() ? -1 : 0;
   time_ = 0;
   emit was_reset();
+  setObjectName(QString());
   announce();
   emit selection_changed();
 }
@@ -115,7 +118,9 @@ bool Document::is_blank() const {
 }
 
 QString Document::name() const {
-  return origin_.path().empty() ? tr("Untitled") : to_text(origin_.path().stem());
+  if (!origin_.path().empty()) return to_text(origin_.path().stem());
+  // The object's own name is that of the take, folder or clip that a new project was made from.
+  return objectName().isEmpty() ? tr("Untitled") : objectName();
 }
 
 bool Document::file_was_changed() const {

@@ -29,6 +29,7 @@ struct Loader::Loaded {
   bool is_demo = false;
   std::vector<std::string> skipped;
   std::vector<Source> given;  ///< Those that the user named, and that no project did.
+  QString name;               ///< For a project that has no file.
 };
 
 namespace {
@@ -120,21 +121,25 @@ bool Loader::is_project(const QString& file) {
   return !is_address(file) && is_project_file(to_path(file));
 }
 
-void Loader::open(const QStringList& files, const LiveChoices& live) {
+void Loader::open(const QStringList& files, const LiveChoices& live, const QString& name) {
   QStringList others;
   QStringList calibrations;
   for (const QString& file : files) (is_calibration_file(file) ? calibrations : others) << file;
   if (others.isEmpty()) others.swap(calibrations);
+  const bool one_file = others.size() == 1 && QFileInfo(others.front()).isFile();
+  const QString called = name.isEmpty() && one_file ? QFileInfo(others.front()).completeBaseName() : name;
   replace_document(
       tr("Opening"),
-      [paths = to_paths(others), beside = to_paths(calibrations), live](const Progress& progress) -> Loaded {
+      [paths = to_paths(others), beside = to_paths(calibrations), live,
+       called](const Progress& progress) -> Loaded {
         const auto names_project = [](const fs::path& path) { return is_project(to_text(path)); };
         const auto project = std::ranges::find_if(paths, names_project);
         if (project == paths.end()) {
           ImportedProject made = with_files(std::nullopt, paths, live, progress);
           use_calibration(made, beside);
           return {made.project, std::move(made.notes),   {.unsaved = true},
-                  false,        std::move(made.skipped), made.project.sources};
+                  false,        std::move(made.skipped), made.project.sources,
+                  called};
         }
         if (std::ranges::count_if(paths, names_project) > 1) {
           throw Error("{} is one of several projects among these files; open one at a time",
@@ -236,6 +241,7 @@ void Loader::replace_document(const QString& title, const std::function<Loaded(c
   opening_ = jobs_.start(title, load, this, [this](Loaded loaded) {
     document_.disconnect(opening_);  // its own change does not cancel it
     document_.reset(std::move(loaded.project), loaded.origin);
+    document_.setObjectName(loaded.name);
     document_.live().allow(loaded.given);
     emit opened();
     if (loaded.is_demo) emit demo_opened();

@@ -24,7 +24,8 @@ class Loader : public QObject {
 
   /// One project, or the footage for a new one. It supersedes any opening that is under way. Addresses,
   /// devices and pipes among `files` are connected to, here and in add(); those that a project names are not.
-  void open(const QStringList& files, const LiveChoices& live = {});
+  /// A new project is called `name`, or else after its one file.
+  void open(const QStringList& files, const LiveChoices& live = {}, const QString& name = {});
   /// The same for a stereo pair, as open_stereo_pair().
   void open_pair(const QStringList& files);
   /// Writes the demo into `folder` unless it is there already, and opens it. Save never changes it.

@@ -65,6 +65,7 @@ void Recovery::restore(const Abandoned& copy, Project project) {
                                        .imported = to_path(origin.value("imported").toString()),
                                        .unsaved = true,
                                        .stamp = origin.value("stamp").toLongLong()});
+  document_.setObjectName(copy.name);
 }
 
 void Recovery::discard(const Abandoned& copy) {

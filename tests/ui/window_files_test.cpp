@@ -143,6 +143,30 @@ class WindowFilesTest : public QObject {
     QVERIFY(shows(studio, "sensor.raw holds bare frames. Choose how to read them in the Format panel."));
   }
 
+  void what_opens_before_the_editor_is_built_reaches_every_part_data() {
+    QTest::addColumn<int>("turns");
+    for (const int turns : {0, 4, 16}) QTest::addRow("after %d turns", turns) << turns;
+  }
+  void what_opens_before_the_editor_is_built_reaches_every_part() {
+    QFETCH(int, turns);
+    const Scratch scratch;
+    Project project = open_project(small_demo()).project;
+    project.marks.in_seconds = Rational(5, demo::kFrameRate);
+    project.sources[1].files = {scratch.write("sensor.raw", std::string(4096, 'x'))};
+    MainWindow window(DeviceChoice::cpu);
+    window.show();
+    while (turns > 0 && window.findChild<Editor*>() == nullptr) QCoreApplication::processEvents();
+    for (int turn = 0; turn < turns; ++turn) QCoreApplication::processEvents();
+    window.document().reset(project, {.unsaved = true});
+    QVERIFY(wait_for([&] { return window.editor() != nullptr; }));
+    QVERIFY(wait_for([&] { return window.editor()->preview().range() == PlayRange{5, kFrames}; }));
+    QVERIFY(wait_for([&] {
+      return find<QListWidget>(&window, "inputs")->item(3)->text() == "camera-3.mp4, 120×192 · 24 fps";
+    }));
+    QVERIFY(window.findChild<QAction*>("Next Key")->isEnabled());
+    QVERIFY(window.findChild<QWidget*>("Format panel")->isVisible());
+  }
+
   void footage_dropped_during_an_opening_joins_it() {
     Studio studio;
     for (const char* name : {"camera-0.mp4", "camera-1.mp4", "camera-2.mp4"})

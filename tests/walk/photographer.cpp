@@ -4,6 +4,8 @@
 #include <QDir>
 #include <QPainter>
 
+#include "ui/timeline/trouble_watch.h"
+
 namespace seamline::test {
 namespace {
 
@@ -20,6 +22,10 @@ void draw_dialog(QPainter& painter, QDialog& dialog, const QRect& window) {
 
 /// Thumbnails and monitors follow the picture, and announce nothing.
 QImage at_rest(Studio& studio) {
+  const auto* trouble = studio.findChild<TroubleWatch*>();
+  QTest::qWait(700);  // by when it has heard of the last edit
+  if (!QTest::qWaitFor([&] { return trouble->frames_left() == 0; }, 900'000))
+    qFatal("the seams are not scored");
   QImage picture;
   for (int unchanged = 0, tries = 0; unchanged < 3 && tries < 60; ++tries) {
     QTest::qWait(700);

@@ -1,6 +1,7 @@
 // The jobs of docs/walk-throughs.md, from the cameras' files to the export, by mouse and keyboard.
 #include <QDialog>
 #include <QLineEdit>
+#include <QListWidget>
 #include <QSettings>
 #include <QToolButton>
 
@@ -68,15 +69,26 @@ struct Desk : Studio {
   }
 };
 
-/// For docs/studio.md.
+/// For the README and docs/studio.md.
 void photograph_the_demo(const fs::path& footage) {
   const fs::path project = footage / "demo" / demo::kProjectName;
   if (!exists(project)) demo::write(project.parent_path());
   Desk desk;
   QVERIFY(desk.open({project}));
-  desk.press({"Ctrl+5"});
-  click(desk.control("This frame"));
-  QVERIFY(wait_for([&] { return !desk.project().seams.keys.empty(); }));
+  const auto run = [&](const char* panel, const QString& button) {
+    const Document::Snapshot before = desk.document().snapshot();
+    desk.press({panel});
+    click(desk.control(button));
+    return QTest::qWaitFor([&] { return desk.document().snapshot() != before; }, 900'000);
+  };
+  QVERIFY(run("Ctrl+2", "Calibrate") && run("Ctrl+5", "Optimise"));
+  desk.press({"Ctrl+2"});
+  desk.press({"Ctrl+-"});
+  for (const auto& [frame, key] : {std::pair(8, "I"), {107, "O"}}) {
+    desk.click_on_frame(frame);
+    desk.press({key});
+  }
+  desk.click_on_frame(24);
   screenshot(desk, "studio");
 }
 
@@ -118,6 +130,8 @@ class WalkThroughTest : public QObject {
     QTest::mouseDClick(list->viewport(), Qt::LeftButton, {}, first);
     QVERIFY(desk.says("Stitched automatically"));
     QCOMPARE(desk.project().cameras.size(), 6U);
+    QCOMPARE(desk.document().name(), "take-01");
+    QVERIFY(find<QListWidget>(&desk, "inputs")->item(1)->text().startsWith("B · GOPR0048.MP4, "));
     desk.press({"2"});
     screenshot(desk, "walk-stitched");
     desk.dismiss_notices();
@@ -178,6 +192,8 @@ class WalkThroughTest : public QObject {
     desk.drop({film_walk(footage_, detail_)});
     QVERIFY(desk.says("Stitched automatically"));
     QCOMPARE(desk.project().cameras.size(), 2U);
+    QCOMPARE(desk.document().name(), "360_0042");
+    QVERIFY(find<QListWidget>(&desk, "inputs")->item(1)->text().startsWith("360_0042.MP4 · lens 2, "));
     desk.dismiss_notices();
 
     desk.press({"2"});
@@ -224,11 +240,13 @@ class WalkThroughTest : public QObject {
 
     desk.press({"2"});
     desk.press({"Ctrl+8"});
-    for (const char* section : {"Stabilisation", "Virtual camera"}) click(desk.control(section));
     for (int step = 0; step < 2; ++step) desk.press({"Ctrl+="});
     pick(desk.control("Across"), "180");
     click(desk.control("Crop to covered"));
     QVERIFY(wait_for([&] { return desk.project().output.fov_degrees == 180; }));
+    const QWidget* monitor = desk.control("monitor");
+    QVERIFY(wait_for([&] { return monitor->visibleRegion().boundingRect() == monitor->rect(); }));
+    QCOMPARE(desk.document().name(), "match");
     screenshot(desk, "walk-crop");
     QVERIFY(desk.open_export() != nullptr && desk.export_to(out_ / "match.mp4"));
 

@@ -35,6 +35,7 @@ FormatPanel::FormatPanel(Document& document, const Preview& preview, JobRunner& 
   connect(guesses_, &GuessGrid::chosen, this, &FormatPanel::use_reading);
   connect(&document, &Document::was_reset, this, [this] { noticed_.clear(); });
   connect(&document, &Document::changed, this, &FormatPanel::notice_undescribed, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(this, &FormatPanel::notice_undescribed, Qt::QueuedConnection);
 }
 
 void FormatPanel::add_head() {

@@ -9,6 +9,7 @@
 #include "ui/frame_panel/frame_panel.h"
 #include "ui/output_panel/output_monitor.h"
 #include "ui/widgets/job_button.h"
+#include "ui/widgets/scrolling.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -35,6 +36,7 @@ void FramePanel::add_crop(JobRunner& jobs, const Preview& preview) {
 
   const auto start = [=, this, &jobs, device = preview.device()] {
     const CropOptions options{.degrees = width->currentIndex() == 1 ? std::optional(180.0) : std::nullopt};
+    bring_into_view(section);
     return start_analysis(document(), jobs, tr("Cropping"), tr("Crop"),
                           [=, projection = chosen()](Project project, const Progress& progress) {
                             if (project.output.projection != projection) uncrop(project, projection);

@@ -7,6 +7,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include "app/document/camera_names.h"
 #include "app/document/document.h"
 #include "app/document/footage_files.h"
 #include "app/document/live_session.h"
@@ -59,12 +60,12 @@ QString long_text(const Source& source, const SourceState& state) {
   return lines.join('\n');
 }
 
-InputRow row_of(const Source& source, const Camera& camera, const SourcePreview& seen) {
-  InputRow row{.name = to_text(source.files.front().filename()),
-               .detail = state_text(source, seen.state),
+InputRow row_of(const Project& project, int index, const SourcePreview& seen) {
+  const Camera& camera = project.cameras[index];
+  InputRow row{.name = camera_name(project, index),
+               .detail = state_text(project.sources[camera.source], seen.state),
                .failed = has_failed(seen.state),
                .enabled = camera.enabled};
-  if (source.files.size() > 1) row.name += QString(" +%1").arg(source.files.size() - 1);
   if (seen.thumbnail) row.thumbnail = to_qimage(seen.thumbnail);
   if (const Crop& crop = camera.crop; crop.shape != CropShape::none) {
     const double width = camera.size.width;
@@ -213,8 +214,9 @@ void InputList::refresh() {
   for (const Camera& camera : project.cameras) {
     const Source& source = project.sources[camera.source];
     const SourcePreview& seen = source_of(preview_, camera);
-    QListWidgetItem* item = list_->item(static_cast<int>(rows.size()));
-    InputRow& row = rows.emplace_back(row_of(source, camera, seen));
+    const auto index = static_cast<int>(rows.size());
+    QListWidgetItem* item = list_->item(index);
+    InputRow& row = rows.emplace_back(row_of(project, index, seen));
     if (source.live) make_live(row, document_, camera.source);
     item->setText(row.name + ", " + row.detail);  // for screen readers
     item->setToolTip(theme::tooltip(source.live ? input_details(document_, camera.source)

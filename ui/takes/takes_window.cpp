@@ -246,7 +246,7 @@ void TakesWindow::open_take(int take) {
     }
   }
   if (!job_) hide();
-  emit open_requested(files);
+  emit open_requested(files, text_of(shoot_.takes.at(take).name));
 }
 
 bool TakesWindow::settle_replacing(BatchOptions& options) {

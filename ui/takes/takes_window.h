@@ -36,7 +36,7 @@ class TakesWindow : public QDialog {
 
  signals:
   /// A take's project if it has one, and otherwise its footage.
-  void open_requested(const QStringList& files);
+  void open_requested(const QStringList& files, const QString& name);
   /// Each has a project.
   void export_requested(const std::vector<seamline::TakeOutcome>& takes);
 

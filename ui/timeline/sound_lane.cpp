@@ -57,6 +57,7 @@ void SoundLane::follow() {
     caption_ = caption;
     update();
   };
+  if (!heard_.waveform && caption_.isEmpty()) show({}, tr("Reading the sound…"));
   Job* job = job_ = background_.start({}, listen, this, [show](const Heard& heard) {
     show(heard, heard.waveform && !heard.waveform->silent() ? QString() : tr("No sound"));
   });

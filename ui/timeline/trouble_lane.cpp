@@ -94,6 +94,7 @@ QString TroubleLane::caption() const {
     }
   }
   if (watch_.frames_left() == 0) return {};
+  if (watch_.frames_left() == std::ssize(watch_.frames())) return tr("Not scored yet");
   return tr("Scoring… %1%").arg(100 - (100 * watch_.frames_left() - 1) / std::ssize(watch_.frames()) - 1);
 }
 

@@ -5,7 +5,7 @@
 #include <QScrollBar>
 #include <QVBoxLayout>
 
-#include "app/document/paths.h"
+#include "app/document/camera_names.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/key_control.h"
 #include "ui/widgets/theme.h"
@@ -21,10 +21,7 @@ QComboBox* narrow_box() {
 }
 
 QString camera_title(const Project& project, int camera) {
-  const Source& source = project.sources[project.cameras[camera].source];
-  const std::filesystem::path& name = source.files.front();
-  const QString file = source.has_address() ? to_text(name).section("://", -1) : to_text(name.filename());
-  return Panel::tr("Camera %1  ·  %2").arg(QString::number(camera), file);
+  return Panel::tr("Camera %1  ·  %2").arg(QString::number(camera), camera_name(project, camera));
 }
 
 QString counted(std::size_t count, const QString& one, const QString& many) {

@@ -5,6 +5,7 @@
 #include <QSettings>
 #include <QVBoxLayout>
 
+#include "ui/widgets/scrolling.h"
 #include "ui/widgets/theme.h"
 
 namespace seamline {
@@ -31,9 +32,10 @@ Section::Section(const QString& title, bool open, QWidget* parent) : QWidget(par
     header->setIcon(theme::icon(shown ? "chevron-down" : "chevron-right", theme::kDim));
   };
   show(QSettings().value(key, open).toBool());
-  connect(header, &QPushButton::clicked, this, [=] {
+  connect(header, &QPushButton::clicked, this, [=, this] {
     show(body->isHidden());
     QSettings().setValue(key, !body->isHidden());
+    if (!body->isHidden()) bring_into_view(this);
   });
 }
 

@@ -7,6 +7,7 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
+#include <QTimer>
 #include <QToolBar>
 #include <QToolButton>
 #include <QVBoxLayout>
@@ -67,43 +68,70 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
       calibrator_(new Calibrator(document, jobs, preview_.device(), this)),
       automatic_(new AutoStitch(document, jobs, preview_.device(), *calibrator_, this)),
       viewport_(new Viewport(preview_)),
-      view_bar_(new ViewBar(*viewport_, *menus.view)),
       views_(new QStackedWidget),
       split_(new QSplitter(Qt::Vertical)),
       centre_(new QVBoxLayout),
-      rail_(new PanelRail) {
+      rail_(new PanelRail),
+      first_panel_(QSettings().value("editor/panel", tr("Calibrate")).toString()) {
   setWindowFlags(Qt::Widget);
   setContextMenuPolicy(Qt::NoContextMenu);
   setDockOptions({});
-  connect_document();
-
-  view_bar_->setFixedHeight(kHeaderHeight);
-  viewport_->setFocusPolicy(Qt::StrongFocus);
-  viewport_->setAccessibleName(tr("Picture"));
+  setCentralWidget(new QWidget);
+  centralWidget()->setLayout(centre_);
   centre_->setContentsMargins({});
   centre_->setSpacing(0);
-  centre_->addWidget(view_bar_);
+  centre_->addWidget(split_, 1);
   split_->addWidget(views_);
   split_->setStretchFactor(0, 1);
   split_->setChildrenCollapsible(false);
-  centre_->addWidget(split_, 1);
   views_->addWidget(viewport_);
-  setCentralWidget(new QWidget);
-  centralWidget()->setLayout(centre_);
+  dock_panels();
+  connect_document();
 
+  to_build_ = {[this, menus] { add_picture(*menus.view); },
+               [this, menus, &jobs] { add_timeline(jobs, *menus.playback); },
+               [this, menus] { add_inputs(menus); }};
+  plan_panels(jobs, menus);
+  to_build_.emplace_back([this, menus] { arrange_docks(menus); });
+  QTimer::singleShot(0, this, &Editor::build_next);
+}
+
+void Editor::build_next() {
+  if (to_build_.empty()) {
+    // Only now, so that every part hears all that the preview has to say of it.
+    preview_.set_project(document_.snapshot());
+    return emit built();
+  }
+  to_build_.front()();
+  to_build_.pop_front();
+  // The turn between is Qt's, in which it styles and lays out the new widgets.
+  QTimer::singleShot(0, this, [this] { QTimer::singleShot(0, this, &Editor::build_next); });
+}
+
+void Editor::add_picture(QMenu& menu) {
+  view_bar_ = new ViewBar(*viewport_, menu, centralWidget());
+  view_bar_->setFixedHeight(kHeaderHeight);
+  centre_->insertWidget(0, view_bar_);
+  viewport_->setFocusPolicy(Qt::StrongFocus);
+  viewport_->setAccessibleName(tr("Picture"));
+  setFocusProxy(viewport_);
+}
+
+void Editor::add_timeline(JobRunner& jobs, QMenu& menu) {
   auto* foot = new QToolBar;
   foot->setObjectName("timeline");
   foot->setMovable(false);
-  auto* timeline = new TimelineBar(preview_, document_, jobs, *menus.playback);
+  addToolBar(Qt::BottomToolBarArea, foot);
+  auto* timeline = new TimelineBar(preview_, document_, jobs, menu, foot);
   connect(timeline->lanes(), &SeamLanes::look_requested, viewport_,
           [this](const Vector& direction) { viewport_->look_towards(direction, SeamLanes::kLookDegrees); });
   foot->addWidget(timeline);
-  addToolBar(Qt::BottomToolBarArea, foot);
   connect(&preview_, &Preview::sources_changed, foot,
           [this, foot] { foot->setVisible(!only_stills(preview_) && !preview_.is_live()); });
-  setFocusProxy(viewport_);
+}
 
-  const QList<QDockWidget*> docks{add_inputs(menus), add_panels(jobs, menus)};
+void Editor::arrange_docks(const EditorMenus& menus) {
+  const QList<QDockWidget*> docks{inputs_dock_, panels_dock_};
   QDockWidget* history = add_history(*menus.edit);
   const auto reset_layout = [this, docks, history] {
     addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
@@ -118,7 +146,7 @@ Editor::Editor(Document& document, JobRunner& jobs, std::shared_ptr<Device> devi
   add_command(*menus.view, this, {tr("Reset &Layout")}, reset_layout);
   reset_layout();
   restoreState(QSettings().value("editor/docks").toByteArray());
-  show_panel(QSettings().value("editor/panel", tr("Calibrate")).toString());
+  rail_->show_panel(first_panel_);
 }
 
 Editor::~Editor() {
@@ -144,7 +172,9 @@ void Editor::save_layout() const {
 }
 
 void Editor::connect_document() {
-  const auto show_project = [this] { preview_.set_project(document_.snapshot()); };
+  const auto show_project = [this] {
+    if (to_build_.empty()) preview_.set_project(document_.snapshot());
+  };
   const auto show_selection = [this] { viewport_->set_selected_camera(document_.selected_camera()); };
   const auto follow_playhead = [this] { document_.set_time(preview_.time()); };
   connect(&document_, &Document::was_reset, &preview_, &Preview::rewind);
@@ -162,7 +192,6 @@ void Editor::connect_document() {
   connect(viewport_, &Viewport::gesture_began, &document_, &Document::begin_gesture);
   connect(viewport_, &Viewport::edit_requested, &document_, &Document::edit);
   connect(viewport_, &Viewport::gesture_ended, &document_, &Document::end_gesture);
-  show_project();
   show_selection();
 }
 
@@ -178,13 +207,13 @@ QDockWidget* Editor::add_dock(const QString& name, QWidget* title, QWidget* cont
   return dock;
 }
 
-QDockWidget* Editor::add_inputs(const EditorMenus& menus) {
+void Editor::add_inputs(const EditorMenus& menus) {
   auto* inputs = new InputList(document_, preview_, *menus.camera);
   inputs->setMinimumWidth(256);
   connect(inputs, &InputList::relink_requested, this, &Editor::relink_requested);
   connect(inputs, &InputList::address_change_requested, menus.live, &LiveCommands::change_address);
-  return add_dock(tr("Inputs"), theme::label(tr("Inputs"), "title"), inputs,
-                  {menus.add_footage, inputs->remove_action()});
+  inputs_dock_ = add_dock(tr("Inputs"), theme::label(tr("Inputs"), "title"), inputs,
+                          {menus.add_footage, inputs->remove_action()});
 }
 
 QDockWidget* Editor::add_history(QMenu& menu) {

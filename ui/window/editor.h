@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 #include <QPointer>
+#include <deque>
 
 #include "app/preview/preview.h"
 #include "ui/widgets/notice_bar.h"
@@ -35,7 +36,8 @@ struct EditorMenus {
   LiveCommands* live = nullptr;
 };
 
-/// The page for an open project: the viewport with its tools, the inputs, the panels and the timeline.
+/// The page for an open project: the viewport with its tools, the inputs, the panels and the timeline. It
+/// builds itself a part to each turn of the event loop, and is not to be used or shown before built().
 class Editor : public QMainWindow {
   Q_OBJECT
 
@@ -59,25 +61,30 @@ class Editor : public QMainWindow {
   void save_layout() const;
 
  signals:
+  void built();
   void relink_requested(int source);
   void noticed(const seamline::Notice& notice);
   /// For the status bar.
   void noted(const QString& text);
 
  private:
+  void build_next();
   void connect_document();
+  void add_picture(QMenu& menu);
+  void add_timeline(JobRunner& jobs, QMenu& menu);
+  void arrange_docks(const EditorMenus& menus);
   [[nodiscard]] QDockWidget* add_dock(const QString& name, QWidget* title, QWidget* content,
                                       const QList<QAction*>& buttons = {});
-  [[nodiscard]] QDockWidget* add_inputs(const EditorMenus& menus);
+  void add_inputs(const EditorMenus& menus);
   [[nodiscard]] QDockWidget* add_history(QMenu& menu);
-  [[nodiscard]] QDockWidget* add_panels(JobRunner& jobs, const EditorMenus& menus);
+  void plan_panels(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_calibrate_panel(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_depth_panel(JobRunner& jobs, const EditorMenus& menus);
   [[nodiscard]] QWidget* make_live_panel(JobRunner& jobs, LiveCommands& commands);
   /// Returns the command that shows it.
   [[nodiscard]] QAction* add_sync_strip(JobRunner& jobs, QMenu& menu);
-  void add_panel(Page page, QWidget* panel);
-  [[nodiscard]] QDockWidget* dock_panels();
+  void plan_panel(Page page, std::function<QWidget*()> make);
+  void dock_panels();
   void show_problem();
   void report_stitch(const QStringList& notes);
 
@@ -86,11 +93,15 @@ class Editor : public QMainWindow {
   Calibrator* calibrator_;
   AutoStitch* automatic_;
   Viewport* viewport_;
-  ViewBar* view_bar_;
+  ViewBar* view_bar_ = nullptr;
   QStackedWidget* views_;
   QSplitter* split_;  ///< Between those and the sync strip.
   QVBoxLayout* centre_;
   PanelRail* rail_;
+  QDockWidget* inputs_dock_ = nullptr;
+  QDockWidget* panels_dock_ = nullptr;
+  std::deque<std::function<void()>> to_build_;
+  QString first_panel_;  ///< To be shown once all are built.
   QPointer<NoticeBar> problem_;
   QStringList footage_notes_;  ///< Kept for the notice that takes the place of their own.
 };

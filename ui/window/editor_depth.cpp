@@ -22,7 +22,7 @@ QWidget* Editor::make_depth_panel(JobRunner& jobs, const EditorMenus& menus) {
     views_->currentWidget()->setFocus();
     if (shown) show_panel(tr("Depth"));
   });
-  // Later, so that it follows the return to the viewport, and the remembered panel.
+  // Later, so that it follows the return to the viewport.
   const auto greet = [this, view, show] {
     QMetaObject::invokeMethod(
         view,

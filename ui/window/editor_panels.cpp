@@ -1,4 +1,4 @@
-// The editor's panels. To add one, give it a Page and a line in add_panels().
+// The editor's panels. To add one, give it a Page and a line in plan_panels().
 #include <QAction>
 #include <QDockWidget>
 #include <QHBoxLayout>
@@ -21,31 +21,35 @@
 
 namespace seamline {
 
-QDockWidget* Editor::add_panels(JobRunner& jobs, const EditorMenus& menus) {
-  // First, because Qt styles every widget again each time that one above it gets a new parent.
-  QDockWidget* dock = dock_panels();
-  auto* format = new FormatPanel(document_, preview_, jobs, view_bar_->clipping());
-  connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
-  connect(format, &FormatPanel::address_change_requested, menus.live, &LiveCommands::change_address);
-  add_panel(Page::format, format);
-  add_panel(Page::calibrate, make_calibrate_panel(jobs, menus));
-  add_panel(Page::camera, new CameraPanel(document_));
-  add_panel(Page::colour, new ColourPanel(document_, jobs, preview_.device()));
-  add_panel(Page::masks, new MasksPanel(document_, jobs, preview_, *viewport_, *menus.masks,
-                                        [this] { open_panel(tr("Masks")); }));
-  add_panel(Page::frame, new FramePanel(document_, jobs, preview_, *viewport_));
-  add_panel(Page::overlays, new OverlayPanel(document_, jobs, preview_.device(), *viewport_));
-  add_panel(Page::depth, make_depth_panel(jobs, menus));
-  add_panel(Page::output, new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file));
-  add_panel(Page::live, make_live_panel(jobs, *menus.live));
-  return dock;
+void Editor::plan_panels(JobRunner& jobs, const EditorMenus& menus) {
+  plan_panel(Page::format, [this, menus, &jobs] {
+    auto* format = new FormatPanel(document_, preview_, jobs, view_bar_->clipping());
+    connect(format, &FormatPanel::needed, this, [this] { show_panel(tr("Format")); });
+    connect(format, &FormatPanel::address_change_requested, menus.live, &LiveCommands::change_address);
+    return format;
+  });
+  plan_panel(Page::calibrate, [this, menus, &jobs] { return make_calibrate_panel(jobs, menus); });
+  plan_panel(Page::camera, [this] { return new CameraPanel(document_); });
+  plan_panel(Page::colour, [this, &jobs] { return new ColourPanel(document_, jobs, preview_.device()); });
+  plan_panel(Page::masks, [this, menus, &jobs] {
+    return new MasksPanel(document_, jobs, preview_, *viewport_, *menus.masks,
+                          [this] { open_panel(tr("Masks")); });
+  });
+  plan_panel(Page::frame, [this, &jobs] { return new FramePanel(document_, jobs, preview_, *viewport_); });
+  plan_panel(Page::overlays,
+             [this, &jobs] { return new OverlayPanel(document_, jobs, preview_.device(), *viewport_); });
+  plan_panel(Page::depth, [this, menus, &jobs] { return make_depth_panel(jobs, menus); });
+  plan_panel(Page::output, [this, menus, &jobs] {
+    return new OutputPanel(document_, new OutputMonitor(preview_, jobs), menus.export_file);
+  });
+  plan_panel(Page::live, [this, menus, &jobs] { return make_live_panel(jobs, *menus.live); });
 }
 
-void Editor::add_panel(Page page, QWidget* panel) {
-  addAction(rail_->add(page, panel));
+void Editor::plan_panel(Page page, std::function<QWidget*()> make) {
+  to_build_.emplace_back([this, page, make = std::move(make)] { addAction(rail_->add(page, make())); });
 }
 
-QDockWidget* Editor::dock_panels() {
+void Editor::dock_panels() {
   rail_->panels()->setMinimumWidth(324);
   auto* content = new QWidget;
   auto* row = new QHBoxLayout(content);
@@ -56,15 +60,16 @@ QDockWidget* Editor::dock_panels() {
   QLabel* title = theme::label({}, "title");
   connect(rail_, &QTabBar::currentChanged, title,
           [this, title](int index) { title->setText(rail_->tabText(index)); });
-  return add_dock(tr("Panels"), title, content);
+  panels_dock_ = add_dock(tr("Panels"), title, content);
 }
 
 void Editor::show_panel(const QString& title) {
+  first_panel_ = title;
   rail_->show_panel(title);
 }
 
 void Editor::open_panel(const QString& title) {
-  rail_->parentWidget()->parentWidget()->show();
+  panels_dock_->show();
   show_panel(title);
 }
 

@@ -69,15 +69,16 @@ void FileCommands::take_folders(const QStringList& folders) {
       files.clear();
       for (const std::filesystem::path& file : shoot.takes.front().files()) files << to_text(file);
     }
-    take_files(files);
+    const bool named = folders.size() == 1 && !shoot.takes.empty();
+    take_files(files, named ? QDir(folders.front()).canonicalPath().section('/', -1) : QString());
   });
 }
 
-void FileCommands::take_files(const QStringList& files) {
+void FileCommands::take_files(const QStringList& files, const QString& name) {
   const bool has_project = std::ranges::any_of(files, Loader::is_project);
   if (const Job* job = loader_.opening_files(); job != nullptr && !has_project) {
     connect(job, &Job::ended, this, [=, this] {
-      if (!job->cancelling()) take_files(files);
+      if (!job->cancelling()) take_files(files, name);
     });
   } else if (files.size() == 1 && is_calibration_file(files.front()) && !document_.is_blank() &&
              !demo_is_open()) {
@@ -86,7 +87,7 @@ void FileCommands::take_files(const QStringList& files) {
              (!demo_is_open() || std::ranges::all_of(files, is_sound_file))) {
     loader_.add(files);
   } else if (may_leave()) {
-    loader_.open(files);
+    loader_.open(files, {}, name);
   }
 }
 

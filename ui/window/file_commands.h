@@ -58,7 +58,7 @@ class FileCommands : public QObject {
 
  private:
   void take_folders(const QStringList& folders);
-  void take_files(const QStringList& files);
+  void take_files(const QStringList& files, const QString& name = {});
   bool write(const std::filesystem::path& file);
   void remember(const std::filesystem::path& file);
 

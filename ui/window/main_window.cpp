@@ -66,7 +66,11 @@ MainWindow::MainWindow(DeviceChoice device)
   const EditorMenus menus = add_menus();
   const Job* opening = jobs_.start(
       {}, [device](const Progress&) { return Device::open(device); }, this,
-      [this, menus](std::shared_ptr<Device> opened) { add_editor(std::move(opened), menus); });
+      [this, menus](std::shared_ptr<Device> opened) {
+        auto* editor = new Editor(document_, jobs_, std::move(opened), menus, pages_);
+        pages_->addWidget(editor);
+        connect(editor, &Editor::built, this, [=, this] { adopt_editor(editor, menus); });
+      });
   connect(opening, &Job::failed, this, &MainWindow::device_failed);
 
   connect_messages();
@@ -88,8 +92,8 @@ MainWindow::MainWindow(DeviceChoice device)
 }
 
 MainWindow::~MainWindow() {
-  // They use the document, which would otherwise go first.
-  delete editor_;
+  // It uses the document, which would otherwise go first. It may be only half built.
+  delete pages_->widget(1);
 }
 
 EditorMenus MainWindow::add_menus() {
@@ -204,8 +208,8 @@ QMenu* MainWindow::add_edit_menu() {
   return &menu;
 }
 
-void MainWindow::add_editor(std::shared_ptr<Device> device, const EditorMenus& menus) {
-  editor_ = new Editor(document_, jobs_, std::move(device), menus, pages_);
+void MainWindow::adopt_editor(Editor* editor, const EditorMenus& menus) {
+  editor_ = editor;
   add_command(*menus.view, this, {tr("&Full Screen"), Qt::Key_F11},
               [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
   Preferences::load().apply_to(editor_->preview());
@@ -213,7 +217,6 @@ void MainWindow::add_editor(std::shared_ptr<Device> device, const EditorMenus& m
   add_command(*menus.edit, this, {tr("&Preferences…"), Qt::CTRL | Qt::Key_Comma}, [this] {
     if (edit_preferences(this)) Preferences::load().apply_to(editor_->preview());
   });
-  pages_->addWidget(editor_);
   status_->watch(editor_->preview(), editor_->viewport());
   connect(&editor_->preview(), &Preview::noted, status_, &StatusBar::flash);
   connect(&files_.loader(), &Loader::nothing_changed, editor_, &Editor::reread_footage);
@@ -316,7 +319,7 @@ void MainWindow::offer_recovery() {
   };
   notices_->post({Notice::Kind::warning,
                   {tr("Seamline stopped with unsaved changes to %1, on %2.")
-                       .arg(copy->name, copy->written.toString("d MMMM 'at' hh:mm"))},
+                       .arg(copy->name, copy->written.toString(tr("d MMMM 'at' hh:mm")))},
                   {{tr("Recover"), restore}, {tr("Discard"), discard}}});
 }
 

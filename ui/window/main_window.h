@@ -27,7 +27,7 @@ class MainWindow : public QMainWindow {
 
   [[nodiscard]] Document& document() { return document_; }
   [[nodiscard]] FileCommands& files() { return files_; }
-  /// Null until the device is open.
+  /// Null until the device is open and the editor is built.
   [[nodiscard]] Editor* editor() const { return editor_; }
 
  signals:
@@ -45,7 +45,7 @@ class MainWindow : public QMainWindow {
   void add_takes(QMenu& menu);
   [[nodiscard]] QMenu* add_edit_menu();
   void offer_relinking();
-  void add_editor(std::shared_ptr<Device> device, const EditorMenus& menus);
+  void adopt_editor(Editor* editor, const EditorMenus& menus);
   void connect_messages();
   void stitch_arrivals(bool new_project, const QStringList& notes);
   void show_state();
@@ -64,7 +64,7 @@ class MainWindow : public QMainWindow {
   Editor* editor_ = nullptr;
   QList<QAction*> need_project_;
   QAction* stitch_on_arrival_ = nullptr;
-  /// Of footage that was opened before the device was.
+  /// Of footage that was opened before there was an editor.
   std::optional<QStringList> arrival_notes_;
   bool play_when_ready_ = false;
 };

@@ -22,8 +22,8 @@ void MainWindow::add_takes(QMenu& menu) {
     show->setEnabled(true);
     takes->show_shoot(shoot, folder);
   });
-  connect(takes, &TakesWindow::open_requested, this, [this](const QStringList& files) {
-    if (files_.may_leave()) files_.loader().open(files);
+  connect(takes, &TakesWindow::open_requested, this, [this](const QStringList& files, const QString& name) {
+    if (files_.may_leave()) files_.loader().open(files, {}, name);
   });
   connect(takes, &TakesWindow::export_requested, this, [this](const std::vector<TakeOutcome>& made) {
     std::vector<TakeToExport> queued;

@@ -64,6 +64,7 @@ class PreferencesDialog : public FormDialog {
   void explain(const QString& meaning) {
     QLabel* label = theme::paragraph(meaning);
     label->setMinimumWidth(420);  // by which the dialog reckons its height
+    label->setContentsMargins(0, 0, 0, 10);
     form().addRow(QString(), label);
   }
 
