@@ -30,7 +30,7 @@ fi
 lists=$(dirname "$(realpath "$0")")/../sanitize
 reports="log_path='$own/report':allocator_may_return_null=1"
 export ASAN_OPTIONS=$reports:${ASAN_OPTIONS:-}
-export UBSAN_OPTIONS=$reports:print_stacktrace=1:${UBSAN_OPTIONS:-}
+export UBSAN_OPTIONS=$reports:print_stacktrace=1:report_error_type=1:${UBSAN_OPTIONS:-}
 export LSAN_OPTIONS="suppressions='$lists/leaks.txt':print_suppressions=0:${LSAN_OPTIONS:-}"
 export TSAN_OPTIONS="$reports:suppressions='$lists/races.txt':${TSAN_OPTIONS:-}"
 

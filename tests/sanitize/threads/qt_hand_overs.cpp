@@ -4,8 +4,14 @@
 #include <sanitizer/tsan_interface.h>
 
 #include <QEvent>
+#include <QThread>
 #include <QThreadPool>
 #include <functional>
+
+extern "C" {
+void AnnotateIgnoreWritesBegin(const char* file, int line);
+void AnnotateIgnoreWritesEnd(const char* file, int line);
+}
 
 namespace {
 
@@ -30,7 +36,13 @@ WRAP(bool, invoke,
      "_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv",
      QObject* object, QtPrivate::QSlotObjectBase* slot, Qt::ConnectionType type, void* result) {
   __tsan_release(&posted);
-  return real_invoke(object, slot, type, result);
+  if (type != Qt::QueuedConnection && object->thread() == QThread::currentThread())
+    return real_invoke(object, slot, type, result);
+  // All that is left to do is Qt's: to make an event and to queue it.
+  AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+  const bool queued = real_invoke(object, slot, type, result);
+  AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+  return queued;
 }
 
 WRAP(void, start, "_ZN11QThreadPool5startESt8functionIFvvEEi", QThreadPool* pool, std::function<void()> work,
