@@ -10,6 +10,12 @@ if(SEAMLINE_SANITIZE)
 endif()
 math(EXPR timeout_seconds "2 * ${case_seconds}")
 
+set(shared_footage ${PROJECT_BINARY_DIR}/footage)
+add_test(NAME forget_footage COMMAND ${CMAKE_COMMAND} -E rm -rf ${shared_footage})
+set_tests_properties(forget_footage PROPERTIES FIXTURES_SETUP footage)
+set(test_environment QTEST_FUNCTION_TIMEOUT=${case_seconds}000 SEAMLINE_SHARED_FOOTAGE=${shared_footage}
+  MESA_SHADER_CACHE_DIR=${PROJECT_BINARY_DIR}/shaders)
+
 # seamline_test(NAME [WINDOW] [SOURCES ...] LIBRARIES ...): the Qt Test suite in NAME_test.cpp, as the
 # program test-NAME. A WINDOW suite gets a display of its own.
 function(seamline_test name)
@@ -21,8 +27,8 @@ function(seamline_test name)
     set(window --window)
   endif()
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/isolate.sh ${window} $<TARGET_FILE:test-${name}>)
-  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout_seconds}
-    ENVIRONMENT "QTEST_FUNCTION_TIMEOUT=${case_seconds}000;MESA_SHADER_CACHE_DIR=${PROJECT_BINARY_DIR}/shaders")
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout_seconds} ENVIRONMENT "${test_environment}"
+    FIXTURES_REQUIRED footage)
   if(name IN_LIST real_time_suites)
     set_tests_properties(${name} PROPERTIES COST 2000 RESOURCE_LOCK real_time)
   elseif(name IN_LIST long_suites)

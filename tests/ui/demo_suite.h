@@ -10,6 +10,7 @@
 #include "compute/demo/demo.h"
 #include "compute/project/project_file.h"
 #include "tests/support/scratch.h"
+#include "tests/ui/shared_demo.h"
 #include "tests/ui/studio.h"
 #include "ui/window/editor.h"
 
@@ -19,7 +20,7 @@ inline constexpr int kFrames = 30;
 
 /// Written on first use, where the studio looks for its demo.
 inline const std::filesystem::path& small_demo() {
-  static const std::filesystem::path project = demo::write(
+  static const std::filesystem::path project = copy_demo(
       to_path(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/seamline/demo"),
       {.camera_size = {120, 192}, .frames = kFrames});
   return project;

@@ -8,6 +8,7 @@
 #include "compute/demo/demo.h"
 #include "compute/project/project_file.h"
 #include "tests/support/scratch.h"
+#include "tests/ui/shared_demo.h"
 #include "tests/ui/studio.h"
 #include "ui/widgets/table.h"
 #include "ui/window/editor.h"
@@ -17,7 +18,7 @@ namespace seamline::test {
 inline const std::filesystem::path& rig_folder() {
   static const Scratch scratch;
   static const std::filesystem::path folder =
-      demo::write(scratch / "rig", {.camera_size = {400, 640}, .frames = 3}).parent_path();
+      copy_demo(scratch / "rig", {.camera_size = {400, 640}, .frames = 3}).parent_path();
   return folder;
 }
 
