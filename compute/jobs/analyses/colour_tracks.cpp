@@ -73,6 +73,17 @@ std::vector<int> GainTracks::group_of(int camera) const {
   return members;
 }
 
+Curve GainTracks::curve_of(int camera, int part, const std::vector<int>& anchors) const {
+  std::vector<double> stops = tracks_[camera][part];
+  const double limit = part == 0 ? 12 : 4;
+  for (std::size_t step = 0; step < stops.size(); ++step) {
+    for (const int anchor : anchors)
+      stops[step] -= tracks_[anchor][part][step] / static_cast<double>(anchors.size());
+    stops[step] = std::clamp(stops[step], -limit, limit);
+  }
+  return options_.over_time ? smooth_curve(times_, std::move(stops)) : quantile(stops, 0.5);
+}
+
 std::vector<std::optional<Correction>> GainTracks::finish(const Progress& progress) {
   for (auto& camera : tracks_) std::ranges::for_each(camera, fill_gaps);
   std::vector<std::optional<Correction>> corrections(tracks_.size());
