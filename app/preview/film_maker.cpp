@@ -32,6 +32,8 @@ void FilmMaker::make(const FilmRequest& request, const std::stop_token& stop, co
   // Neither would show at this size.
   project.blend = Blend::feather;
   project.parallax.corrected = false;
+  // The GPU's memory is for the decoders of the preview and of an export.
+  for (Source& source : project.sources) source.format.software_decode = true;
   Output output = project.output;
   output.size = {request.size.width / 6 * 6, request.size.height / 2 * 2};  // whole cube faces
   output.sampling = Sampling::bilinear;

@@ -1,5 +1,7 @@
 #include "compute/analysis/overlap_samples.h"
 
+#include <tbb/parallel_for_each.h>
+
 #include <map>
 #include <numbers>
 #include <utility>
@@ -220,7 +222,7 @@ void OverlapSampler::read(int source, const ImageView& picture) {
     gammas_[i] = gamma_of(camera.correction, picture.format.colour.transfer);
     const Point scale{1.0 * picture.format.size.width / camera.size.width,
                       1.0 * picture.format.size.height / camera.size.height};
-    for (Patch& patch : patches_[i]) {
+    tbb::parallel_for_each(patches_[i], [&](Patch& patch) {
       patch.light = patch.signal = patch.peak = {};
       for (int tap = 0; tap < kTaps; ++tap) {
         const int row = tap / kSide;
@@ -236,6 +238,8 @@ void OverlapSampler::read(int source, const ImageView& picture) {
         patch.pattern[tap] = light_of(signal[1]);
       }
       for (float& value : patch.pattern) value /= patch.light[1] + 1e-9F;
+    });
+    for (const Patch& patch : patches_[i]) {
       for (int c = 0; c < 3; ++c) ceilings_[i][c] = std::max(ceilings_[i][c], patch.peak[c]);
     }
   }

@@ -1,7 +1,9 @@
 #include "compute/stitch/spreader.h"
 
 #include <algorithm>
+#include <bit>
 #include <glm/trigonometric.hpp>
+#include <thread>
 
 #include "compute/device/launch.h"
 #include "compute/stitch/sampled_source.h"
@@ -34,11 +36,14 @@ kernels::Box bounds_of(const kernels::Region& region, Size picture) {
 
 void Spreader::spread(Queue& queue, const SeamProbes& probes, kernels::Aim aim, float limit,
                       float narrowing) {
+  static const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
+  const auto groups = static_cast<int>(
+      queue.backend() == Backend::cuda ? 1 : std::min(std::bit_floor(cores), std::bit_ceil(0U + cameras_)));
   for (int level = static_cast<int>(bands_.size()) - 2; level >= 0; --level, limit *= narrowing) {
     const Band& band = bands_[level];
     const Band& coarser = bands_[level + 1];
-    launch(queue, kernels::GatherBand{probes.list(), grids_.data(), band, coarser, aim, limit},
-           probes.extent());
+    launch(queue, kernels::GatherBand{probes.list(), grids_.data(), band, coarser, aim, limit, groups},
+           {groups * kernels::kProbesAcross, probes.extent().height});
     // A fifth of what a cell gets from a seam that runs past it.
     const float half_weight =
         0.05F * probes.band_radians() * finest_cell_radians_ / band.shrink * kernels::kBandUnit;

@@ -56,18 +56,25 @@ enum class Aim {
 
 /// Adds what is left at each probe to the cells around it.
 struct GatherBand : ProbeKernel {
-  /// The CPU takes all probes on one thread, which is faster than locking the sums.
+  /// The CPU takes all of a group's probes on one thread, which is faster than locking the sums.
   static constexpr int kBatchHeight = 1 << 20;
+  static constexpr int kBatchWidth = kProbesAcross;
 
   const MapGrid* grids = nullptr;
   Band band, coarser;
   Aim aim{};
   float limit = 0;
+  /// A power of two. The extent holds the probes this many times across, each time for other cameras' sums.
+  int groups = 1;
 
   SEAMLINE_INLINE void operator()(int column, int row) const {
-    if (row * kProbesAcross + column >= count) return;
-    const SeamProbe& probe = probes[row * kProbesAcross + column];
-    if (probe.weight == 0) return;
+    const int index = row * kProbesAcross + column % kProbesAcross;
+    if (index >= count) return;
+    const SeamProbe& probe = probes[index];
+    const auto is_own = [&](int s) SEAMLINE_LAMBDA {
+      return (probe.sides[s].camera & (groups - 1)) == column / kProbesAcross;
+    };
+    if (probe.weight == 0 || !(is_own(0) || is_own(1))) return;
     Vec2<float> places[2];
     float left[2][4];
     SEAMLINE_UNROLL_SOME
@@ -85,6 +92,7 @@ struct GatherBand : ProbeKernel {
     const float parts = aim == Aim::values ? 1 : greater(probe.sides[0].gain + probe.sides[1].gain, 1);
     SEAMLINE_UNROLL_SOME
     for (int s = 0; s < 2; ++s) {
+      if (!is_own(s)) continue;
       const float largest = greater(greater(fabsf(left[s][0]), fabsf(left[s][1])), fabsf(left[s][2]));
       // A value far from what the coarser bands made of its surroundings is more likely wrong than fine
       // detail.

@@ -28,7 +28,12 @@ struct Halve : ItemKernel {
     // Rounding halves up and down on alternate rows keeps the levels from drifting brighter.
     const int rounding = 1 + (y & 1);
     Run<kSamples> result;
-    SEAMLINE_UNROLL
+#ifdef __CUDACC__
+#pragma unroll
+#else
+// GCC would unroll it first, and then find nothing to vectorise.
+#pragma GCC unroll 1
+#endif
     for (int pixel = 0; pixel < kSamples / kChannels; ++pixel) {
       SEAMLINE_UNROLL
       for (int channel = 0; channel < kChannels; ++channel) {

@@ -178,6 +178,19 @@ class SyncSoundTest : public QObject {
     QVERIFY(late.peak(0, 1.4) == 0 && late.peak(0, 100) == 1 && late.peak(2, 4) > 0);
   }
 
+  // Neighbours in the list are compared first, and the first clip's have no sound.
+  void clips_far_apart_in_the_list_are_tied() {
+    REQUIRE_PROGRAM("ffmpeg");
+    const Scratch folder;
+    const Track world = street(7, 8);
+    std::vector files{video_with(folder / "first.mov", record(world, 0, 5, {}))};
+    for (int i = 0; i < 7; ++i)
+      files.push_back(video_with(folder / fmt::format("{}.mov", i), Track(kWorldRate)));
+    files.push_back(video_with(folder / "last.mov", record(world, 1.2345, 5, {.seed = 2})));
+    const SyncResult result = sync(panoramas_of(files), SyncMethod::sound);
+    VERIFY_WITHIN_2_MS(offset(result, 0) - offset(result, 8), 1.2345);
+  }
+
   void offsets_of_minutes_are_found_despite_drift() {
     const Track world = street(9, 400);
     const Match match =

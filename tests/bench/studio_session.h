@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QApplication>
+#include <QSettings>
 #include <QTimer>
 #include <glm/glm.hpp>
 
@@ -38,28 +39,35 @@ inline void check_view(const QImage& image, const Viewport& viewport, const test
   require(psnr_db > least_db, fmt::format("the view is {:.1f} dB from its scene", psnr_db));
 }
 
-/// The application, with settings of its own.
+/// Settings of its own, in the one application, which is never destroyed: Qt does not support a second.
 class Session {
  public:
   explicit Session(const std::filesystem::path& home) {
     qputenv("XDG_CONFIG_HOME", home.c_str());
     qputenv("XDG_DATA_HOME", home.c_str());
-    Viewport::prepare_application();
-    // The rate must not be the screen's.
-    QSurfaceFormat format = QSurfaceFormat::defaultFormat();
-    format.setSwapInterval(0);
-    QSurfaceFormat::setDefaultFormat(format);
-    application_.emplace(argument_count_, arguments_.data());
-    theme::apply();
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, home.c_str());
+    static WatchedApplication* const only = start();
+    application_ = only;
   }
 
   [[nodiscard]] WatchedApplication& application() { return *application_; }
 
  private:
-  std::string name_ = "seamline-bench";
-  int argument_count_ = 1;
-  std::array<char*, 2> arguments_{name_.data(), nullptr};
-  std::optional<WatchedApplication> application_;
+  static WatchedApplication* start() {
+    Viewport::prepare_application();
+    // The rate must not be the screen's.
+    QSurfaceFormat format = QSurfaceFormat::defaultFormat();
+    format.setSwapInterval(0);
+    QSurfaceFormat::setDefaultFormat(format);
+    static std::string name = "seamline-bench";
+    static int argument_count = 1;
+    static std::array<char*, 2> arguments{name.data(), nullptr};
+    auto* application = new WatchedApplication(argument_count, arguments.data());
+    theme::apply();
+    return application;
+  }
+
+  WatchedApplication* application_;
 };
 
 /// Says so if there is none.

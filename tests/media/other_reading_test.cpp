@@ -83,6 +83,16 @@ class OtherReadingTest : public QObject {
     VERIFY_REFUSED("no file has that name", probe(here.source("g%d.pgm")));
   }
 
+  // Even steps have the next pictures decoded ahead.
+  void a_sequence_is_read_in_any_steps() {
+    const MediaFolder here;
+    for (int i = 0; i < 26; ++i)
+      here.write(fmt::format("{}.pgm", i), fmt::format("P5 1 1 255 {}", static_cast<char>('a' + i)));
+    SourceReader reader(cpu(), here.source("%d.pgm"));
+    for (const int frame : {1, 2, 3, 4, 6, 7, 10, 13, 16, 16, 23, 24, 25, 24, 23, 22, 6, 4, 2, 0, 1})
+      QCOMPARE(read_frame(cpu(), reader, frame), QByteArray(1, static_cast<char>('a' + frame)));
+  }
+
   void bare_frames_of_every_format_come_as_stored_data() { add_device_rows(); }
   void bare_frames_of_every_format_come_as_stored() {
     FETCH_DEVICE(device);

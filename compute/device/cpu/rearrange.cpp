@@ -21,7 +21,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr int kBlockBytes = 16;
 constexpr int kMaxWindows = 4;
 constexpr int kMaxBlocks = 3;  // Pixels of three samples repeat after three blocks.
-constexpr int kBatchRows = 32;
+constexpr int kBatchRows = 8;
 using Bytes = std::array<std::uint8_t, kBlockBytes>;
 
 struct Window {

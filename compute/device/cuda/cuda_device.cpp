@@ -47,9 +47,14 @@ class CudaDevice final : public Device {
   std::shared_ptr<std::uint8_t> allocate(std::size_t bytes, Memory memory) override {
     void* block = nullptr;
     const bool pinned = memory == Memory::host;
-    const std::string doing =
-        fmt::format("asking for {} MiB{}", (bytes >> 20) + 1, pinned ? " of pinned memory" : "");
-    check(pinned ? cudaMallocHost(&block, bytes) : cudaMalloc(&block, bytes), doing.c_str());
+    const std::string doing = fmt::format("asking for {} MiB", (bytes >> 20) + 1);
+    const cudaError_t status = pinned ? cudaMallocHost(&block, bytes) : cudaMalloc(&block, bytes);
+    if (pinned && status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      throw Error("the computer ran out of memory while {}; try a smaller size, or close other programs",
+                  doing);
+    }
+    check(status, doing.c_str());
     return {static_cast<std::uint8_t*>(block), pinned ? &cudaFreeHost : &cudaFree};
   }
 

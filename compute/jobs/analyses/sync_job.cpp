@@ -163,15 +163,25 @@ class Synchroniser {
     return tries;
   }
 
-  /// Compares every two clips that are not yet tied together, and ties those that agree.
+  /// Compares every two clips that are not yet tied together, and ties those that agree. Neighbours in the
+  /// list come first, and mostly leave nothing to compare, so that the work does not grow with the square.
   void compare_pairs(SyncOutcome by, double tolerance_seconds, const std::vector<double>& starts,
                      const std::function<Match(int, int)>& compare) {
-    std::vector<Link> links;
-    for (int b = 1; b < std::ssize(clips_); ++b) {
-      for (int a = 0; a < b; ++a) {
-        if (alignment_.group_of(a) != alignment_.group_of(b)) links.push_back({a, b});
+    constexpr int kNeighbours = 7;
+    for (const bool near : {true, false}) {
+      std::vector<Link> links;
+      for (int b = 1; b < std::ssize(clips_); ++b) {
+        for (int a = 0; a < b; ++a) {
+          if ((b - a <= kNeighbours) == near && alignment_.group_of(a) != alignment_.group_of(b))
+            links.push_back({a, b});
+        }
       }
+      if (!links.empty()) tie(std::move(links), by, tolerance_seconds, starts, compare);
     }
+  }
+
+  void tie(std::vector<Link> links, SyncOutcome by, double tolerance_seconds,
+           const std::vector<double>& starts, const std::function<Match(int, int)>& compare) {
     std::vector<Match> matches(links.size());
     in_parallel(links.size(), [&](int i) {
       progress_.check();

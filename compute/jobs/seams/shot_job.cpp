@@ -1,6 +1,7 @@
 #include "compute/jobs/seams/shot_job.h"
 
 #include <algorithm>
+#include <future>
 
 #include "compute/masks/shot/planner.h"
 
@@ -74,10 +75,16 @@ std::vector<SeamKey> plan_shot(const std::shared_ptr<Device>& device, const Proj
   Optimiser coarse(device);
   std::optional<std::vector<bool>> painted;
   std::vector<Image> pictures;
+  // The planner takes each frame on a thread of its own, while the next is measured.
+  std::future<void> planning;
+  const auto finish_planning = [&] {
+    if (planning.valid()) planning.get();
+  };
   for (std::int64_t frame = first; frame < end; ++frame) {
     progress.step(frame - first, end - first);
     const Rational time = timeline.time_of(frame);
     if (std::vector<bool> on = keyed_strokes_at(project, time); on != painted) {
+      finish_planning();
       planner.settle_all();
       Project now = with_strokes(project, on);
       steady.follow(now, start);
@@ -91,9 +98,13 @@ std::vector<SeamKey> plan_shot(const std::shared_ptr<Device>& device, const Proj
       painted = std::move(on);
     }
     footage.read(time, pictures, {Rational(1) / timeline.rate, timeline.time_of(end - 1)}, progress.stop);
-    const StitchCost cost = coarse.measure(time, pictures);
-    planner.add(shot::colours_of(*cost.coverage, coarse.appearances()), cost);
+    StitchCost cost = coarse.measure(time, pictures);
+    shot::Colours colours = shot::colours_of(*cost.coverage, coarse.appearances());
+    finish_planning();
+    planning = std::async(std::launch::async, &shot::ShotPlanner::add, &planner, std::move(colours),
+                          std::move(cost));
   }
+  finish_planning();
   return keys;
 }
 

@@ -1,5 +1,7 @@
 #include "compute/masks/shot/planner.h"
 
+#include <tbb/parallel_for.h>
+
 #include <cmath>
 
 #include "compute/masks/shot/schedule.h"
@@ -128,11 +130,16 @@ void ShotPlanner::settle(std::int64_t end) {
       window, static_cast<int>((beat - settled_ % beat) % beat), beat,
       static_cast<float>(std::exp2(std::clamp((static_cast<double>(moves_) - allowance) / 2, 0.0, 30.0))));
   if (last_move_ > 0 && settled_ - last_move_ < fade_) fares.book(static_cast<int>(last_move_ - settled_));
-  std::vector<Handover> handovers;
-  for (const Contest& contest : field_->contests()) {
+  const auto& contests = field_->contests();
+  std::vector<std::vector<Ways>> detours(contests.size());
+  tbb::parallel_for(std::size_t{0}, contests.size(), [&](std::size_t i) {
     progress_.check();
-    std::ranges::move(schedule(window, contest, find_detours(window, contest), fares),
-                      std::back_inserter(handovers));
+    detours[i] = find_detours(window, contests[i]);
+  });
+  std::vector<Handover> handovers;
+  for (std::size_t i = 0; i < contests.size(); ++i) {
+    progress_.check();
+    std::ranges::move(schedule(window, contests[i], detours[i], fares), std::back_inserter(handovers));
   }
   std::ranges::sort(handovers, {}, &Handover::frame);
 

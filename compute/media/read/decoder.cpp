@@ -1,6 +1,7 @@
 #include "compute/media/read/decoder.h"
 
 extern "C" {
+#include <libavutil/hwcontext.h>
 #include <libavutil/pixdesc.h>
 }
 
@@ -34,6 +35,17 @@ Owned<AVCodecContext> make_context(const AVCodec* codec, const Decoder::Track& t
   return context;
 }
 
+/// Left alone, FFmpeg adds three surfaces for its caller to hold, each twice a picture's size. We hold none.
+void spare_surfaces(AVCodecContext& codec) {
+  AVBufferRef* pool = nullptr;
+  if (avcodec_get_hw_frames_parameters(&codec, codec.hw_device_ctx, AV_PIX_FMT_CUDA, &pool) < 0) return;
+  // Only HEVC's own count includes the picture that is being decoded.
+  if (codec.codec_id != AV_CODEC_ID_HEVC)
+    ++reinterpret_cast<AVHWFramesContext*>(pool->data)->initial_pool_size;
+  if (av_hwframe_ctx_init(pool) >= 0) std::swap(codec.hw_frames_ctx, pool);
+  av_buffer_unref(&pool);
+}
+
 }  // namespace
 
 std::string reason_for_software(const FormatOverride& format) {
@@ -61,7 +73,7 @@ Decoder::Decoder(const Track& track, const ReadContext& context, std::string sof
     codec_->get_format = &choose_format;
     // Every thread would claim a surface, and NVDEC has only 32.
     codec_->thread_count = 1;
-    if (attach_nvdec(*codec_, *context.queue) && avcodec_open2(codec_.get(), nvdec, nullptr) >= 0) {
+    if (attach_gpu(*codec_, context.queue->stream()) && avcodec_open2(codec_.get(), nvdec, nullptr) >= 0) {
       info_ = {"NVDEC", true};
       return;
     }
@@ -102,7 +114,9 @@ AVPixelFormat Decoder::choose_format(AVCodecContext* codec, const AVPixelFormat*
       stored == AV_PIX_FMT_YUV420P || stored == AV_PIX_FMT_YUVJ420P || stored == AV_PIX_FMT_YUV420P10;
   const bool even = codec->width % 2 == 0 && codec->height % 2 == 0;
   for (; common && even && *offered != AV_PIX_FMT_NONE; ++offered) {
-    if (*offered == AV_PIX_FMT_CUDA) return AV_PIX_FMT_CUDA;
+    if (*offered != AV_PIX_FMT_CUDA) continue;
+    spare_surfaces(*codec);
+    return AV_PIX_FMT_CUDA;
   }
   auto& self = *static_cast<Decoder*>(codec->opaque);
   self.refusal_ =

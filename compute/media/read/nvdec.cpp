@@ -28,24 +28,31 @@ const AVCodec* find_nvdec(AVCodecID codec) {
 // AV_CUDA_USE_PRIMARY_CONTEXT refuses a context that is already running with other scheduling flags than
 // FFmpeg's, so the context is handed over instead. The driver is loaded, not linked, so that the program
 // starts without one.
-bool attach_nvdec(AVCodecContext& decoder, const Queue& queue) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  if (driver == nullptr) return false;
-  const auto context_of =
-      reinterpret_cast<CUresult (*)(CUstream, CUcontext*)>(dlsym(driver, "cuStreamGetCtx"));
-  decoder.hw_device_ctx = av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA);
-  if (context_of == nullptr || decoder.hw_device_ctx == nullptr) return false;
+bool attach_gpu(AVCodecContext& codec, void* stream) {
+  static const CUcontext context = []() -> CUcontext {
+    void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
+    if (driver == nullptr) return nullptr;
+    const auto find = reinterpret_cast<CUresult (*)(CUdevice*, int)>(dlsym(driver, "cuDeviceGet"));
+    const auto retain =
+        reinterpret_cast<CUresult (*)(CUcontext*, CUdevice)>(dlsym(driver, "cuDevicePrimaryCtxRetain"));
+    CUdevice device = 0;
+    CUcontext primary = nullptr;
+    return find(&device, 0) == CUDA_SUCCESS && retain(&primary, device) == CUDA_SUCCESS ? primary : nullptr;
+  }();
+  if (context == nullptr) return false;
+  codec.hw_device_ctx = av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA);
+  if (codec.hw_device_ctx == nullptr) return false;
 
   auto& cuda = *static_cast<AVCUDADeviceContext*>(
-      reinterpret_cast<AVHWDeviceContext*>(decoder.hw_device_ctx->data)->hwctx);
-  cuda.stream = static_cast<CUstream>(queue.stream());
-  return context_of(cuda.stream, &cuda.cuda_ctx) == CUDA_SUCCESS &&
-         av_hwdevice_ctx_init(decoder.hw_device_ctx) >= 0;
+      reinterpret_cast<AVHWDeviceContext*>(codec.hw_device_ctx->data)->hwctx);
+  cuda.cuda_ctx = context;
+  cuda.stream = static_cast<CUstream>(stream);
+  return av_hwdevice_ctx_init(codec.hw_device_ctx) >= 0;
 }
 
 #else
 
-bool attach_nvdec(AVCodecContext& /*decoder*/, const Queue& /*queue*/) {
+bool attach_gpu(AVCodecContext& /*codec*/, void* /*stream*/) {
   return false;
 }
 

@@ -4,8 +4,12 @@ extern "C" {
 }
 
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <map>
 #include <numeric>
 #include <set>
+#include <thread>
 
 #include "compute/media/frame_format.h"
 #include "compute/media/numbered_files.h"
@@ -79,6 +83,24 @@ void read_png_colour(const AVPacket& packet, AVFrame& frame) {
   }
 }
 
+/// An open sequence's part of the processor, which all of them share.
+class CoreShare {
+ public:
+  CoreShare() { ++open; }
+  CoreShare(const CoreShare&) = delete;
+  CoreShare& operator=(const CoreShare&) = delete;
+  ~CoreShare() { --open; }
+
+  /// Each holds a picture.
+  [[nodiscard]] static int cores() {
+    constexpr int kMost = 8;
+    return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / open, 1, kMost);
+  }
+
+ private:
+  static inline std::atomic<int> open = 0;
+};
+
 class StillPictures final : public Pictures {
  public:
   StillPictures(const Source& source, const ReadContext& context) : context_(context) {
@@ -95,6 +117,7 @@ class StillPictures final : public Pictures {
     info_.detected_rate = kDefaultRate;
     info_.duration_seconds = {std::ssize(frames_), kDefaultRate};
     image_ = decode(frames_.front().file);
+    if (info_.kind == SourceKind::sequence) share_.emplace();
   }
 
   [[nodiscard]] const SourceInfo& info() const override { return info_; }
@@ -102,11 +125,13 @@ class StillPictures final : public Pictures {
 
   SourceFrame read(Rational time_seconds, const std::stop_token& stop, Deadline /*deadline*/) override {
     const std::int64_t wanted = nearest_index(time_seconds, std::ssize(frames_));
+    if (wanted != index_) decode_ahead(wanted);
     for (std::int64_t index = wanted; index != index_; --index) {
       if (stop.stop_requested()) throw Cancelled();
       if (damaged_.contains(index)) continue;
       try {
-        image_ = decode(frames_.at(index).file);
+        auto begun = ahead_.extract(index);
+        image_ = begun ? begun.mapped().get() : decode(frames_.at(index).file);
         index_ = index;
         break;
       } catch (const Error& error) {
@@ -126,7 +151,25 @@ class StillPictures final : public Pictures {
     return frame.listed && (error || (written > opened_ && written <= fs::file_time_type::clock::now()));
   }
 
+  /// FFmpeg gives a picture one core, so a reader that takes even steps has the next ones begun on others.
+  void decode_ahead(std::int64_t wanted) {
+    const std::int64_t step = wanted - index_;
+    const bool even = std::exchange(step_, step) == step;
+    const int cores = CoreShare::cores();
+    std::erase_if(ahead_, [&](const auto& begun) {
+      const std::int64_t lead = step > 0 ? begun.first - wanted : wanted - begun.first;
+      return lead < 0 || lead > cores * std::abs(step);
+    });
+    for (int i = 1; even && i < cores; ++i) {
+      const std::int64_t index = wanted + i * step;
+      if (index < 0 || index >= std::ssize(frames_) || ahead_.contains(index)) continue;
+      ahead_[index] = std::async(std::launch::async, [this, index] { return decode(frames_[index].file); });
+    }
+  }
+
+  /// The first call describes the source. Later ones change nothing, and may run at once.
   Image decode(const fs::path& path) {
+    Repacker repacker;
     const InputFile file(path);
     if (!file.is_still()) throw read_error(path, "it is not a still picture, so it cannot be in a sequence");
     const AVCodecID id = file.stream().codecpar->codec_id;
@@ -153,8 +196,8 @@ class StillPictures final : public Pictures {
     // The table of pixel formats has alpha only beside RGB.
     const AVPixFmtDescriptor& layout = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
     if ((layout.flags & AV_PIX_FMT_FLAG_ALPHA) != 0 && !describe(format_of(*frame).pixels).has_alpha()) {
-      frame = repacker_.repack(*frame, layout.comp[0].depth > 8 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
-                               {frame->width, frame->height});
+      frame = repacker.repack(*frame, layout.comp[0].depth > 8 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA,
+                              {frame->width, frame->height});
     }
     // EXR is linear without saying so, and most DPX files say so without being it.
     if (id == AV_CODEC_ID_EXR) frame->color_trc = AVCOL_TRC_LINEAR;
@@ -174,7 +217,7 @@ class StillPictures final : public Pictures {
       throw read_error(path, fmt::format("it is {}x{}, but the sequence is {}x{}", frame->width,
                                          frame->height, size.width, size.height));
     }
-    return context_.device ? repacker_.borrow(std::move(frame), size) : Image();
+    return context_.device ? repacker.borrow(std::move(frame), size) : Image();
   }
 
   const ReadContext& context_;
@@ -182,10 +225,12 @@ class StillPictures final : public Pictures {
   std::vector<Frame> frames_;
   SourceInfo info_;
   DecoderInfo decoder_;
-  Repacker repacker_;
   Image image_;
   std::int64_t index_ = 0;
+  std::int64_t step_ = 0;  ///< By which the index last changed.
   std::set<std::int64_t> damaged_;
+  std::optional<CoreShare> share_;
+  std::map<std::int64_t, std::future<Image>> ahead_;  ///< Last, so that they end before the rest goes.
 };
 
 }  // namespace

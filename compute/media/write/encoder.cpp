@@ -9,6 +9,7 @@ extern "C" {
 #include <cmath>
 
 #include "compute/media/frame_format.h"
+#include "compute/media/read/nvdec.h"
 
 namespace seamline::media {
 namespace {
@@ -123,6 +124,7 @@ Encoder try_encoder(const Recipe& recipe, ImageFormat format, AVPixelFormat stor
   codec->flags |= flags;
   codec->thread_count = 0;
   set_colour_tags(*codec, format);
+  if (std::string_view(recipe.name).ends_with("_nvenc") && !attach_gpu(*codec)) return {};
 
   AVDictionary* settings = nullptr;
   av_dict_parse_string(&settings, recipe.options.c_str(), "=", " ", 0);
@@ -176,17 +178,22 @@ Encoder open_still_encoder(StillType type, const ImageFormat& format, const Writ
   Recipe recipe{};
   switch (type) {
     case StillType::png:
-      recipe = {"png", fmt::format("pred=paeth compression_level={}", options.fastest ? 1 : 3)};
+      // On a photograph, more effort saves under a tenth of the size and takes over twice as long.
+      recipe = {"png", "pred=sub compression_level=1"};
       if (describe(format.pixels).bytes == 2) stored = av_pix_fmt_swap_endianness(stored);
       break;
     case StillType::jpeg:
       recipe = {"mjpeg",
                 fmt::format("flags=+qscale qmin={0} qmax={0}", std::max(scaled_quality(options, 12, -1), 1))};
       break;
-    case StillType::tiff: recipe = {"tiff", "compression_algo=deflate"}; break;
+    case StillType::tiff:
+      // LZW is four times as fast, but would make 16-bit samples larger than they are.
+      recipe = {"tiff",
+                describe(format.pixels).bytes == 1 ? "compression_algo=lzw" : "compression_algo=deflate"};
+      break;
     case StillType::exr:
       recipe = {"exr",
-                fmt::format("compression=zip16 format={}", depth || options.whole_floats ? "float" : "half")};
+                fmt::format("compression=zip1 format={}", depth || options.whole_floats ? "float" : "half")};
       break;
   }
   recipe.options += threads;
