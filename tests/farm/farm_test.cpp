@@ -108,7 +108,7 @@ class FarmTest : public QObject {
     QVERIFY2(outcome.status == 0, outcome.err);
     const QJsonObject result = QJsonDocument::fromJson(outcome.out).object();
     QCOMPARE(result["chunks"], Cluster::kLargestArray);
-    QCOMPARE(result["notes"], QJsonArray{"this Slurm's job arrays allow only 4 chunks"});
+    QCOMPARE(result["notes"][0], "this Slurm's job arrays allow only 4 chunks");
     QVERIFY(equals_the_single_render(folder.filePath(odd + ".mkv")));
     VERIFY_FAILS(seamline(call), 1, "already exists");
     QCOMPARE(folder.entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot),

@@ -193,6 +193,8 @@ class JoinTest : public QObject {
     VERIFY_FAILS(here_.attempt("join part0.mkv part7.mkv --overwrite -o ./part7.mkv"), 1,
                  "never overwritten");
     VERIFY_FAILS(here_.attempt("join part0.mkv -o film.png"), 1, "end the name in .mkv");
+    VERIFY_FAILS(here_.attempt("render tone.seamline --device cpu --encoder nvenc -o gpu.mp4"), 1,
+                 "no h264 NVENC");
     QCOMPARE(here_.listing(), before);
     QCOMPARE(here_.read("earlier.mkv"), "earlier");
   }

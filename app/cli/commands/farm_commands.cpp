@@ -56,7 +56,7 @@ OptionGroup slurm_options() {
 std::string submission_text(const FarmSubmission& jobs) {
   const std::string join = "job " + jobs.join_job + " joins them";
   if (jobs.submitted == 0)
-    return fmt::format("No chunk of {} is missing from the queue or the disk; {}", jobs.chunks, join);
+    return fmt::format("Found {} finished or in the queue; {}", count_of(jobs.chunks, "chunk"), join);
   return fmt::format("Submitted {}{} as job {}; {}",
                      jobs.submitted < jobs.chunks ? fmt::format("{} of ", jobs.submitted) : "",
                      count_of(jobs.chunks, "chunk"), jobs.array_job, join);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <set>
+#include <mutex>
 
 #include "compute/core/clock.h"
 #include "compute/core/descriptor.h"
@@ -27,7 +27,8 @@ FarmOptions checked(FarmOptions farm) {
   return farm;
 }
 
-ExportResult check_shareable(const Project& project, ExportOptions options, const Progress& progress) {
+ExportResult check_shareable(const Project& project, ExportOptions options, const Progress& progress,
+                             std::set<std::string>& noted) {
   std::error_code error;
   if (options.path == "-" || is_other(options.path, error))
     throw Error("{}: the nodes cannot write there; name a file", options.path.string());
@@ -37,7 +38,13 @@ ExportResult check_shareable(const Project& project, ExportOptions options, cons
   // What is there may be this very export's. And this machine need not have the nodes' GPU.
   options.overwrite = Overwrite::allow;
   options.encoder = EncoderChoice::software;
-  return check_export(Device::open(DeviceChoice::cpu), project, options, progress);
+  std::mutex mutex;
+  const auto note = [&](const std::string& text) {
+    const std::scoped_lock lock(mutex);
+    if (noted.insert(text).second) progress.note(text);
+  };
+  return check_export(Device::open(DeviceChoice::cpu), project, options,
+                      {.stop = progress.stop, .on_note = note});
 }
 
 /// Another build may stitch differently, so the program counts too.
@@ -79,7 +86,7 @@ FarmRender::FarmRender(Project project, const ExportOptions& options, FarmOption
     : progress_(progress),
       project_(std::move(project)),
       farm_(checked(std::move(farm))),
-      result_(check_shareable(project_, options, progress)),
+      result_(check_shareable(project_, options, progress, noted_)),
       plan_{
           .frames = {result_.first_frame, result_.first_frame + result_.frames},
           .product = options.product,
@@ -243,7 +250,9 @@ ExportResult FarmRender::wait() {
   }
   if (const std::optional<Receipt> receipt = folder_.receipt()) {
     result_.encoder = receipt->encoder;
-    for (const std::string& note : receipt->notes) progress_.note(note);
+    for (const std::string& note : receipt->notes) {
+      if (!noted_.contains(note)) progress_.note(note);
+    }
   }
   folder_.remove_receipt();
   if (!plan_.keep_chunks) folder_.remove();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "compute/jobs/farm/farm_folder.h"
 #include "compute/jobs/farm/farm_options.h"
 #include "compute/jobs/farm/slurm.h"
@@ -47,6 +49,7 @@ class FarmRender {
   const Progress& progress_;
   Project project_;
   FarmOptions farm_;
+  std::set<std::string> noted_;  ///< By the check, and so by every chunk too.
   ExportResult result_;
   farm::Plan plan_;
   farm::Folder folder_;
