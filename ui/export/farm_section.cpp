@@ -21,11 +21,8 @@ FarmSection::FarmSection(Panel& panel, Section& section, const std::function<boo
   constexpr int kUsualChunks = 16;
   const QSettings settings;
   place_->addItems({tr("This computer"), tr("The Slurm farm")});
-  place_->setObjectName("place");
-  chunks_->setObjectName("chunks");
   chunks_->setRange(1, 10'000);
   chunks_->setValue(settings.value("farm/chunks", kUsualChunks).toInt());
-  options_->setObjectName("sbatch");
   options_->setPlaceholderText("--partition=render --cpus-per-task=16 --time=2:00:00");
   options_->setText(settings.value("farm/sbatch").toString());
   chosen_ = [applies, place = place_] { return applies() && place->currentIndex() == 1; };
