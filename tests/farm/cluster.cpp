@@ -142,7 +142,7 @@ void Cluster::admit(const QString& job) {
 }
 
 bool Cluster::empty() {
-  run("scancel", {"--quiet", "--partition=open,shut"});
+  run("scancel", {"--quiet", "--user=" + QString::number(getuid())});
   return eventually([] { return queue().empty(); }, 100);
 }
 
