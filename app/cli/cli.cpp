@@ -1,8 +1,8 @@
 #include "app/cli/cli.h"
 
 #include <algorithm>
-#include <csignal>
 #include <span>
+#include <system_error>
 
 #include "app/cli/console.h"
 #include "app/cli/interruption.h"
@@ -26,6 +26,10 @@ int run_command(const Command& command, const Arguments& arguments) {
     return kWrongCall;
   } catch (const std::bad_alloc&) {
     console.fail("out of memory; choose a smaller size, or close other programs");
+  } catch (const std::system_error& error) {
+    console.fail(error.code() == std::errc::resource_unavailable_try_again
+                     ? "cannot start a thread: out of memory, or past the account's limit on processes"
+                     : error.what());
   } catch (const std::exception& error) {
     console.fail(error.what());
   }
@@ -46,8 +50,6 @@ bool handles(int argc, const char* const* argv) {
 }
 
 int run(int argc, const char* const* argv) {
-  // A closed pipe and a limit on file size then fail the write, which is reported and cleaned up.
-  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
   for (const char* word : std::span(argv, argc)) hide_secrets(word);
   const std::vector<Command> commands = command_table();
   Arguments arguments;

@@ -57,6 +57,9 @@ void CleanStop::end_process() {
 }
 
 Interruption::Interruption() {
+  // A closed pipe and a limit on file size then fail the write, which is reported and cleaned up.
+  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);

@@ -77,7 +77,8 @@ std::unique_ptr<Writer> open_video_writer(const std::shared_ptr<Device>& device,
     throw write_error(options.path,
                       fmt::format("no {} {}encoder here takes {}x{} in {}; choose another {}", name_of(codec),
                                   needs_nvenc ? "NVENC " : "", format.size.width, format.size.height,
-                                  describe(format.pixels).name, needs_nvenc ? "--encoder" : "size or codec"));
+                                  describe(format.pixels).name,
+                                  needs_nvenc ? "--encoder" : "size or codec, or free some memory"));
   }
   return std::make_unique<VideoWriter>(device, options, std::move(target), std::move(encoder));
 }
