@@ -44,8 +44,9 @@ std::size_t end_of_user_info(std::string_view rest) {
   const std::size_t last = rest.rfind('@');
   if (last == plain || authority.starts_with('[') || authority.find(':') == kNowhere) return plain;
   const auto [host, port] = host_and_port(authority.substr(plain + 1));
-  if (!only(port, kDigits)) return last;
+  if (!only(port, kDigits) || authority.ends_with(':')) return last;
   const auto looks_like_host = [](std::string_view text) {
+    if (text.ends_with(':')) text.remove_suffix(1);  // As text() does.
     return text == "localhost" || text.find_first_of(".:") != kNowhere;
   };
   const bool settled = looks_like_host(host) || rest.substr(0, last).find('=', authority.size()) != kNowhere;

@@ -46,16 +46,18 @@ Rational Rational::reduced(Wide numerator, Wide denominator) {
 
 std::optional<Rational> Rational::parse(std::string_view text) {
   const auto slash = text.find('/');
-  if (slash == std::string_view::npos) {
+  if (slash == std::string_view::npos && !parse_whole<std::int64_t>(text)) {
     const auto value = parse_whole<double>(text);
     if (!value || !(std::abs(*value) < kMaxSeconds)) return std::nullopt;
     return from_seconds(*value);
   }
   const auto numerator = parse_whole<std::int64_t>(text.substr(0, slash));
-  const auto denominator = parse_whole<std::int64_t>(text.substr(slash + 1));
+  const auto denominator =
+      parse_whole<std::int64_t>(slash == std::string_view::npos ? "1" : text.substr(slash + 1));
   if (!numerator || !denominator || *denominator <= 0) return std::nullopt;
   if (*numerator == std::numeric_limits<std::int64_t>::min()) return std::nullopt;
-  return Rational(*numerator, *denominator);
+  const Rational value(*numerator, *denominator);
+  return std::abs(value.to_double()) <= kMaxSeconds ? std::optional(value) : std::nullopt;
 }
 
 Rational Rational::from_seconds(double seconds) {

@@ -11,16 +11,14 @@ if(NOT SEAMLINE_SANITIZE MATCHES "fuzzer")
   return()
 endif()
 
-# The other parsers' libraries would bring the whole engine with them, so their files are compiled here, and the
-# linker drops the functions that need the rest.
+# The other parsers' libraries would bring the whole engine with them, so their files are compiled here.
 set(parsers
   app/cli/values.cpp app/document/timecode.cpp compute/compose/cube_file.cpp compute/media/ffmpeg.cpp
   compute/media/gyro/formats.cpp compute/media/numbered_files.cpp compute/media/read/complaints.cpp
   compute/media/read/input_file.cpp compute/media/read/lost_start.cpp compute/media/read/slices.cpp
   compute/media/read/track_timing.cpp compute/media/tags/boxes.cpp compute/media/tags/insta_trailer.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
-set_source_files_properties(${parsers} PROPERTIES COMPILE_OPTIONS -ffunction-sections)
 add_executable(seamline-fuzzer fuzzer.cpp ${parsers})
 target_link_libraries(seamline-fuzzer PRIVATE
   seamline_test_fuzz_targets seamline_project PkgConfig::FFmpegReader Qt6::Core)
-target_link_options(seamline-fuzzer PRIVATE -fsanitize=fuzzer LINKER:--gc-sections)
+target_link_options(seamline-fuzzer PRIVATE -fsanitize=fuzzer)

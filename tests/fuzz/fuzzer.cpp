@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "compute/media/live/live_source.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/fuzz/targets.h"
 
@@ -16,6 +17,11 @@ namespace {
 const Target* target = nullptr;
 
 }  // namespace
+
+/// InputFile's one use of the live sources, which no target reaches.
+std::string seamline::name_of_input(const Source& /*source*/) {
+  std::abort();
+}
 
 extern "C" {
 

@@ -21,7 +21,7 @@ std::size_t find(std::string_view bytes, std::string_view wanted) {
 template <class Test>
 bool any_slice(const AVPacket& packet, const AVCodecContext& codec, Test test) {
   const bool hevc = codec.codec_id == AV_CODEC_ID_HEVC;
-  if (!hevc && codec.codec_id != AV_CODEC_ID_H264) return false;
+  if (packet.size == 0 || (!hevc && codec.codec_id != AV_CODEC_ID_H264)) return false;
   // Each unit follows its length, whose own size is in the configuration record, or else a start code.
   const int place = hevc ? 21 : 4;
   const bool counted = codec.extradata_size > place && codec.extradata[0] == 1;
