@@ -1,6 +1,6 @@
 // What FFmpeg leaves undone in its use of the SRT library, which it alone links to.
+#include <arpa/inet.h>
 #include <dlfcn.h>
-#include <netinet/in.h>
 
 #include "compute/core/descriptor.h"
 #include "compute/media/live/stream_plan.h"
