@@ -37,7 +37,7 @@ QStringList anchors_of(const QString& page) {
 QStringList dead_ends(const QString& page, const QString& text) {
   const QDir root(SOURCE_FOLDER);
   QStringList dead;
-  for (const QString& link : all_of(R"(\]\((?!https?:)([^)]+)\))", text)) {
+  for (const QString& link : all_of(R"(\]\((?!https?:)([^) ]+)\))", text)) {
     const QString file = link.section('#', 0, 0);
     const QString target = file.isEmpty() ? page : QFileInfo(page).path() + '/' + file;
     if (!root.exists(target) || (link.contains('#') && !anchors_of(target).contains(link.section('#', 1))))
@@ -84,9 +84,9 @@ class DocsTest : public QObject {
   }
 
   void what_is_missing_is_found() {
-    QCOMPARE(
-        dead_ends("docs/sync.md", "[a](#outcomes) [b](../README.md#manual) `kernels/lens.h` `test-docs`"),
-        QStringList());
+    QCOMPARE(dead_ends("docs/sync.md",
+                       "[a](#outcomes) [b](../README.md#manual) `kernels/lens.h` `test-docs` [](int a)"),
+             QStringList());
     QCOMPARE(dead_ends("docs/sync.md", "[a](#gone) [b](README.md) `kernels/gone.h` `test-gone`"),
              QStringList({"#gone", "README.md", "kernels/gone.h", "test-gone"}));
   }
