@@ -80,7 +80,7 @@ QString library_of(const QString& header) {
       {"OpenCV", QRegularExpression("^opencv2/")},
       {"Ceres", QRegularExpression("^(ceres|Eigen|glog)/")},
       {"CLI11", QRegularExpression("^CLI/")},
-      {"system", QRegularExpression(R"(^((sys|arpa|linux)/)?[a-pr-z][a-z_0-9]*(\.h)?$|^queue$)")},
+      {"system", QRegularExpression(R"(^((sys|arpa|netinet|linux)/)?[a-pr-z][a-z_0-9]*(\.h)?$|^queue$)")},
   };
   for (const auto& [name, pattern] : kLibraries) {
     if (pattern.match(header).hasMatch()) return name;
