@@ -39,7 +39,9 @@ struct Preview::State {
   }
 
   void order_picture() {
-    if (worker.submit(orders)) settled = false;
+    if (!worker.submit(orders)) return;
+    settled = false;
+    submitted = orders;
   }
 
   void submit() {
@@ -108,7 +110,7 @@ struct Preview::State {
     const bool overtaken = from.transport.speed != 0 && !self.playing();
     if (from.opening == orders.opening && !overtaken) {
       shown_frames = picture.frames;
-      settled = picture.settled && from == orders;
+      settled = picture.settled && from == submitted;
       emit self.picture_ready(picture);
       if (picture.ticket != 0 || picture.faces) set_performance(frames_per_second, picture.ticket != 0);
       if (self.playing() && from.transport == orders.transport) follow_play(picture);
@@ -179,6 +181,7 @@ struct Preview::State {
   Preview& self;
   std::shared_ptr<Device> device;
   Orders orders;
+  Orders submitted;  ///< A paused picture is not made again for a new range, so `orders` may be ahead.
   bool timeline_known = false;
   bool settled = false;
   bool live = false;  ///< As last announced.

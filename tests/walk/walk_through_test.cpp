@@ -142,6 +142,7 @@ class WalkThroughTest : public QObject {
     desk.press({"I"});
     desk.click_on_frame(kOut);
     desk.press({"O"});
+    QVERIFY(!desk.picture().isNull());
     const QWidget* dialog = desk.open_export();
     pick(find(dialog, "Preset"), "YouTube 360");
     auto* name = find<QLineEdit>(dialog, "file");
