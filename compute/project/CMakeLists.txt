@@ -1,6 +1,8 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(yaml-cpp REQUIRED)
-pkg_check_modules(Png REQUIRED IMPORTED_TARGET spng libavutil)
+# One call for both would look in the system's folder first, and link a second FFmpeg beside one from elsewhere.
+pkg_check_modules(Png REQUIRED IMPORTED_TARGET spng)
+pkg_check_modules(Avutil REQUIRED IMPORTED_TARGET libavutil)
 pkg_check_modules(GLib REQUIRED IMPORTED_TARGET glib-2.0)
 
 seamline_library(project
@@ -14,4 +16,4 @@ seamline_library(project
     import/videostitch_colour.cpp import/videostitch_curve.cpp import/videostitch_lens.cpp import/xml_tree.cpp
     import/yaml_tree.cpp
   PUBLIC seamline_core
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::GLib PkgConfig::Png yaml-cpp)
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::Avutil PkgConfig::GLib PkgConfig::Png yaml-cpp)
