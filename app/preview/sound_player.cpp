@@ -9,6 +9,7 @@
 
 #include "compute/jobs/footage/sound.h"
 #include "compute/live/live_rig.h"
+#include "compute/media/ffmpeg_log.h"
 
 namespace seamline {
 namespace {
@@ -88,6 +89,8 @@ class SoundPlayer::Speaker : public QObject {
 
   void start() {
     const QAudioDevice output = QMediaDevices::defaultAudioOutput();
+    // Newer Qt has now loaded its own FFmpeg plugin, which prints the log.
+    media::take_ffmpeg_log();
     if (output.isNull()) return;
     sink_ = std::make_unique<QAudioSink>(output, format_);
     sink_->setBufferSize(format_.bytesForDuration(kBuffered.count()));

@@ -9,6 +9,7 @@ extern "C" {
 #include <cstdlib>
 #include <cstring>
 
+#include "compute/media/ffmpeg_log.h"
 #include "compute/media/read/complaints.h"
 
 namespace seamline::media {
@@ -16,7 +17,7 @@ namespace {
 
 // Before main(), since setenv() is safe only while there is one thread. SVT-AV1 has a log of its own.
 [[gnu::constructor]] void silence_logs() {
-  av_log_set_callback(&hear_complaints);
+  take_ffmpeg_log();
   setenv("SVT_LOG", "0", 0);
 }
 
@@ -33,6 +34,10 @@ void send_blank_frame(AVCodecContext& encoder) {
 }
 
 }  // namespace
+
+void take_ffmpeg_log() {
+  av_log_set_callback(&hear_complaints);
+}
 
 void Release::operator()(AVCodecContext* codec) const {
   // SVT-AV1 1.4 never finishes closing if it has had no picture.
