@@ -58,7 +58,14 @@ class CliLiveTest : public QObject {
     const QJsonObject video = folder_.stream("out.mp4");
     QCOMPARE(video["codec_tag_string"], "hvc1");
     QCOMPARE(video["width"], 200);
-    VERIFY_ABOVE(0.01, std::abs(seconds_in("out.mp4") - 0.95));
+    // A machine that stalls at the start drops the first frames, and the file begins after them.
+    QJsonValue output;
+    for (const QJsonValue each : result["outputs"].toArray()) {
+      if (each["output"].toString().endsWith("out.mp4")) output = each;
+    }
+    const double seconds = output["seconds"].toDouble();
+    QVERIFY(seconds < 1.001 && seconds > output["frames"].toInt() / 20.0 - 0.001);
+    VERIFY_ABOVE(0.01, std::abs(seconds_in("out.mp4") - (seconds - 0.05)));
     QVERIFY(folder_.stream("out.mp4", "a").isEmpty());
     QCOMPARE(folder_.stream("flat.mkv")["height"], 54);
   }

@@ -56,6 +56,7 @@ int run_window_suite(QObject& suite, int argc, char** argv) {
     qputenv(name, (home / name).c_str());
   Viewport::prepare_application();
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+  QApplication::setAttribute(Qt::AA_DontUseNativeMenuBar);
   QApplication::setOrganizationName("seamline");
   const QApplication application(argc, argv);
   follow_locale();
