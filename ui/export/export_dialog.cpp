@@ -81,7 +81,7 @@ ExportDialog::ExportDialog(const Project& project, ExportContext context, QWidge
   column->addLayout(foot);
   for (QPushButton* button : findChildren<QPushButton*>()) button->setAutoDefault(false);
   go->setDefault(true);
-  resize(600, farm_section_ ? 660 : 560);
+  resize(600, farm_section_ ? 600 : 560);
   follow_preset(context_.file);
   file_->setFocus();
 }

@@ -32,9 +32,8 @@ FarmSection::FarmSection(Panel& panel, Section& section, const std::function<boo
                       tr("The farm's nodes must see the footage, the output's folder and Seamline "
                          "itself, under the same paths.")),
       [applies](const Project&) { return applies(); });
-  for (QWidget* row :
-       {section.add_row(tr("Chunks"), chunks_, tr("How many jobs share the frames.")),
-        section.add_row(tr("Slurm options"), options_, tr("For sbatch, as on its command line."))}) {
+  for (QWidget* row : {section.add_row(tr("Chunks"), chunks_, tr("How many jobs share the frames.")),
+                       section.add_row(tr("Options"), options_, tr("For sbatch, as on its command line."))}) {
     panel.show_when(row, [chosen = chosen_](const Project&) { return chosen(); });
   }
   QObject::connect(place_, &QComboBox::currentIndexChanged, &panel, &Panel::refresh);
