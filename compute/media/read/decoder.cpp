@@ -6,6 +6,7 @@ extern "C" {
 }
 
 #include <algorithm>
+#include <bit>
 #include <thread>
 #include <utility>
 
@@ -44,6 +45,18 @@ void spare_surfaces(AVCodecContext& codec) {
     ++reinterpret_cast<AVHWFramesContext*>(pool->data)->initial_pool_size;
   if (av_hwframe_ctx_init(pool) >= 0) std::swap(codec.hw_frames_ctx, pool);
   av_buffer_unref(&pool);
+}
+
+/// FFmpeg passes on whatever number a damaged stream gives, and C++ may not read that as an enumeration.
+void forget_unknown_tags(AVFrame& frame) {
+  const auto bound = [](auto& tag, auto count, auto unspecified) {
+    if (std::bit_cast<unsigned>(tag) >= static_cast<unsigned>(count)) tag = unspecified;
+  };
+  bound(frame.colorspace, AVCOL_SPC_NB, AVCOL_SPC_UNSPECIFIED);
+  bound(frame.color_range, AVCOL_RANGE_NB, AVCOL_RANGE_UNSPECIFIED);
+  bound(frame.color_primaries, AVCOL_PRI_NB, AVCOL_PRI_UNSPECIFIED);
+  bound(frame.color_trc, AVCOL_TRC_NB, AVCOL_TRC_UNSPECIFIED);
+  bound(frame.chroma_location, AVCHROMA_LOC_NB, AVCHROMA_LOC_UNSPECIFIED);
 }
 
 }  // namespace
@@ -179,7 +192,10 @@ Owned<AVFrame> Decoder::next_frame() {
   auto frame = own(av_frame_alloc());
   for (int failures = 0; failures < kMaxFailures && !refusal_; ++failures) {
     const int status = avcodec_receive_frame(codec_.get(), frame.get());
-    if (status >= 0) return frame;
+    if (status >= 0) {
+      forget_unknown_tags(*frame);
+      return frame;
+    }
     if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) break;
     check(status);
   }
