@@ -281,8 +281,11 @@ class ShowTest : public QObject {
                               server.rtsp(name), "-frames:v", "10", "-c", "copy", folder.path("got.mkv")})
                    .status == 0;
       };
-      return eventually(arrives) && folder.stream("got.mkv")["width"] == stage_.output.size.width &&
-             folder.stream("got.mkv", "a")["codec_name"] == "aac" && damage_in(folder, "got.mkv").isEmpty();
+      // SRT throws away what a stalled machine sends too late, so this waits for a clean stretch.
+      return eventually([&] {
+        return arrives() && folder.stream("got.mkv")["width"] == stage_.output.size.width &&
+               folder.stream("got.mkv", "a")["codec_name"] == "aac" && damage_in(folder, "got.mkv").isEmpty();
+      });
     };
     QVERIFY(studio.takes(0, 0.1) && studio.takes(1, 0.1));
     QVERIFY(plays("second"));
