@@ -65,6 +65,13 @@ struct Cameras {
     for (const QString& address : {server.rtmp("a"), server.rtmp("b"), server.srt_publish("c"), udp, http})
       senders.emplace_back(address, input);
   }
+  /// The web camera ends with its one client, who hangs up if the machine stalls.
+  [[nodiscard]] bool are_live_in(const LiveRig& rig) {
+    for (Sender& sender : senders) {
+      if (!sender.running()) sender.restart();
+    }
+    return all_are(rig, InputPhase::live);
+  }
 };
 
 }  // namespace
@@ -109,7 +116,7 @@ class LiveStreamsTest : public QObject {
     QVERIFY(all_are(rig, InputPhase::connecting));
 
     cameras.start(clip());
-    VERIFY_EVENTUALLY(rig, all_are(rig, InputPhase::live) && all_show(rig, 64, 1));
+    VERIFY_EVENTUALLY(rig, cameras.are_live_in(rig) && all_show(rig, 64, 1));
     // The UDP listener, the SRT caller, and two ports for each of RTSP's tracks.
     VERIFY_EVENTUALLY(
         rig, own_udp_addresses().count("0100007F") >= 6 && !own_udp_addresses().contains("00000000"));
@@ -151,7 +158,7 @@ class LiveStreamsTest : public QObject {
     }
     cameras.server.restart();
     cameras.start(clip("large.mp4"));
-    VERIFY_EVENTUALLY(rig, all_are(rig, InputPhase::live) && all_show(rig, 96, 1));
+    VERIFY_EVENTUALLY(rig, cameras.are_live_in(rig) && all_show(rig, 96, 1));
     QVERIFY(rig.states()[0].reconnections > 0);
     rig.stop_recording_cameras();
     std::filesystem::path last;

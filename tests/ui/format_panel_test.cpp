@@ -36,7 +36,13 @@ class Bench : public Studio {
                ? control<QAbstractButton>(name)
                : nullptr;
   }
-  [[nodiscard]] QString note() { return control<QLabel>("Note")->text(); }
+  /// Empty while there is none.
+  [[nodiscard]] QString note() {
+    for (const QLabel* label : test::find(this, "Format panel")->findChildren<QLabel*>("Note")) {
+      if (label->isVisible()) return label->text();
+    }
+    return {};
+  }
   [[nodiscard]] const FormatOverride& format(int source = 0) { return project().sources.at(source).format; }
   [[nodiscard]] const Levels& levels() { return dynamic_cast<Histogram&>(*control("Levels")).levels(); }
   [[nodiscard]] QColor middle() {
