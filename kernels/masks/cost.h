@@ -140,7 +140,7 @@ struct StartBands : ItemKernel {
 
 /// The band around a seam between two cameras at a point. It is summed along the rows, and then down the
 /// columns and over the poles.
-struct Band {
+struct SeamBand {
   /// For the smoothing of the seam, and the blur of the small panorama.
   static constexpr float kMargin = 1.25F;
   /// A wider band is sampled sparsely, and then misses only what is far smaller than itself.
@@ -149,8 +149,8 @@ struct Band {
   float half_width;  ///< In points.
   int radius, taps;  ///< To either side.
 
-  SEAMLINE_INLINE Band(const Overlaps& overlaps, const Sample* samples, const Reach& reach, int point, int a,
-                       int b)
+  SEAMLINE_INLINE SeamBand(const Overlaps& overlaps, const Sample* samples, const Reach& reach, int point,
+                           int a, int b)
       : half_width(reach.within(
             lesser(samples[overlaps.sample(point, a)].room, samples[overlaps.sample(point, b)].room))),
         radius(static_cast<int>(ceilf(half_width + kMargin))),
@@ -182,7 +182,7 @@ struct SumBandRows : ItemKernel {
     const Grid& grid = overlaps.grid;
     const int point = y * grid.width + x;
     overlaps.for_each_pair(point, [&](int a, int b, int pair) SEAMLINE_LAMBDA {
-      const Band band(overlaps, samples, reach, point, a, b);
+      const SeamBand band(overlaps, samples, reach, point, a, b);
       const float span =
           grid.columns_within(static_cast<float>(y), static_cast<float>(band.radius) * grid.pitch());
       rows[pair] = band.mean(span, [&](int offset) SEAMLINE_LAMBDA {
@@ -204,7 +204,7 @@ struct SumBandColumns : ItemKernel {
   SEAMLINE_INLINE void operator()(int x, int y) const {
     const int point = y * overlaps.grid.width + x;
     overlaps.for_each_pair(point, [&](int a, int b, int pair) SEAMLINE_LAMBDA {
-      const Band band(overlaps, samples, reach, point, a, b);
+      const SeamBand band(overlaps, samples, reach, point, a, b);
       const BandSum sum = band.mean(static_cast<float>(band.radius), [&](int offset) SEAMLINE_LAMBDA {
         const int there = overlaps.pair(overlaps.grid.at(x, y + offset), a, b);
         return there < 0 ? BandSum{0, 0, kRimCost} : rows[there];
