@@ -5,6 +5,7 @@
 #include <cstring>
 #include <optional>
 
+#include "compute/compose/plain_disc.h"
 #include "compute/core/error.h"
 #include "compute/device/convert.h"
 #include "compute/media/read/source_reader.h"
@@ -36,6 +37,28 @@ Image with_straight_alpha(const std::shared_ptr<Device>& cpu, const Image& image
   return straight;
 }
 
+/// Of an rgba64 image.
+OverlayPicture upright(const Image& image, double rotation_degrees) {
+  const auto [width, height] = image.size();
+  const auto turns = static_cast<unsigned>(std::lround(rotation_degrees / 90)) % 4;
+  OverlayPicture picture{turns % 2 == 0 ? Size{width, height} : Size{height, width}};
+  picture.texels.reserve(std::size_t{3} * width * height / 2 + width + height);
+  picture.texels.resize(static_cast<std::size_t>(width) * height);
+  // Where the file's first pixel goes, and how far on the next in its row and in its column go.
+  const std::ptrdiff_t count = std::ssize(picture.texels);
+  const auto [first, right, below] =
+      std::to_array<std::array<std::ptrdiff_t, 3>>({{0, 1, width},
+                                                    {height - 1, height, -1},
+                                                    {count - 1, -1, -width},
+                                                    {count - height, -height, 1}})[turns];
+  for (int y = 0; y < height; ++y) {
+    const std::uint8_t* row = image.view().row(0, y);
+    for (int x = 0; x < width; ++x)
+      std::memcpy(&picture.texels[first + x * right + y * below], row + x * sizeof(Texel), sizeof(Texel));
+  }
+  return picture;
+}
+
 /// Not yet premultiplied, and without the smaller levels. Its signal stays as it is unless one is given.
 OverlayPicture read_upright(const std::filesystem::path& file, const std::optional<ColourSpec>& signal) {
   if (std::error_code error; !is_regular_file(file, error))
@@ -54,24 +77,23 @@ OverlayPicture read_upright(const std::filesystem::path& file, const std::option
   if (describe(info.format.pixels).has_alpha() && is_premultiplied(file))
     image = with_straight_alpha(cpu, image);
   image = converted(cpu, image, PixelFormat::rgba64, signal.value_or(info.format.colour));
+  return upright(image, info.rotation_degrees);
+}
 
-  const auto turns = static_cast<unsigned>(std::lround(info.rotation_degrees / 90)) % 4;
-  OverlayPicture picture{turns % 2 == 0 ? Size{width, height} : Size{height, width}};
-  picture.texels.reserve(std::size_t{3} * width * height / 2 + width + height);
-  picture.texels.resize(static_cast<std::size_t>(width) * height);
-  // Where the file's first pixel goes, and how far on the next in its row and in its column go.
-  const std::ptrdiff_t count = std::ssize(picture.texels);
-  const auto [first, right, below] =
-      std::to_array<std::array<std::ptrdiff_t, 3>>({{0, 1, width},
-                                                    {height - 1, height, -1},
-                                                    {count - 1, -1, -width},
-                                                    {count - height, -height, 1}})[turns];
-  for (int y = 0; y < height; ++y) {
-    const std::uint8_t* row = image.view().row(0, y);
-    for (int x = 0; x < width; ++x)
-      std::memcpy(&picture.texels[first + x * right + y * below], row + x * sizeof(Texel), sizeof(Texel));
+/// Lighter in the middle, and soft at the rim.
+OverlayPicture plain_disc(const ColourSpec& signal) {
+  constexpr int kSide = 256;
+  const std::shared_ptr<Device> cpu = Device::open(DeviceChoice::cpu);
+  const Image disc = Image::allocate(cpu, {{kSide, kSide}, PixelFormat::rgba});
+  for (int y = 0; y < kSide; ++y) {
+    std::uint8_t* pixel = disc.view().row(0, y);
+    for (int x = 0; x < kSide; ++x, pixel += 4) {
+      const double radius = std::min(std::hypot(2 * x + 1 - kSide, 2 * y + 1 - kSide) / kSide, 1.0);
+      std::fill_n(pixel, 3, static_cast<std::uint8_t>(39 - 15 * radius));
+      pixel[3] = static_cast<std::uint8_t>(255 * std::min(10 * (1 - radius), 1.0));
+    }
   }
-  return picture;
+  return upright(converted(cpu, disc, PixelFormat::rgba64, signal), 0);
 }
 
 std::uint16_t times(std::uint32_t a, std::uint32_t b) {
@@ -130,8 +152,8 @@ void apply_mask(OverlayPicture& picture, OverlayPicture mask) {
 
 OverlayPicture read_overlay_picture(const std::filesystem::path& file, const std::filesystem::path& mask,
                                     const ColourSpec& signal) {
-  OverlayPicture picture =
-      read_upright(file, ColourSpec{.transfer = signal.transfer, .primaries = signal.primaries});
+  const ColourSpec wanted{.transfer = signal.transfer, .primaries = signal.primaries};
+  OverlayPicture picture = is_plain_disc(file) ? plain_disc(wanted) : read_upright(file, wanted);
   if (!mask.empty()) apply_mask(picture, read_upright(mask, std::nullopt));
   finish(picture);
   return picture;

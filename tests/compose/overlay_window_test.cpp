@@ -7,6 +7,7 @@
 #include <QWindow>
 
 #include "compute/core/geometry.h"
+#include "compute/jobs/setup/relink.h"
 #include "render/view_camera.h"
 #include "tests/compose/overlay_files.h"
 #include "tests/ui/demo_suite.h"
@@ -142,6 +143,7 @@ class OverlayWindowTest : public QObject {
     Desk desk;
     click(desk.control("Nadir patch"));
     for (const double yaw : {-170, 0, 90}) QVERIFY(desk.picture().pixelColor(desk.at(yaw, -80)).value() < 45);
+    QVERIFY(missing_files(desk.project()).empty());
     choose_file(desk.blue);
     click(desk.control("Picture"));
     click(desk.control("Remove overlay"));

@@ -6,6 +6,7 @@
 
 #include "app/document/export_queue.h"
 #include "app/document/paths.h"
+#include "compute/compose/plain_disc.h"
 #include "compute/jobs/export/export_files.h"
 #include "compute/jobs/export/input_guard.h"
 #include "compute/media/write/writer.h"
@@ -26,7 +27,8 @@ QString missing_overlay(const Project& project) {
     if (overlay.enabled) files.insert(files.end(), {overlay.file, overlay.mask});
   }
   for (const std::filesystem::path& file : files) {
-    if (!file.empty() && !QFileInfo::exists(to_text(file))) return to_text(file.filename());
+    if (!file.empty() && !is_plain_disc(file) && !QFileInfo::exists(to_text(file)))
+      return to_text(file.filename());
   }
   return {};
 }

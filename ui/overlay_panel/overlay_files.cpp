@@ -1,31 +1,17 @@
 #include "ui/overlay_panel/overlay_files.h"
 
-#include <QDir>
-#include <QImage>
-#include <QPainter>
-#include <QRadialGradient>
+#include <QFileInfo>
 #include <QSettings>
-#include <QStandardPaths>
 #include <algorithm>
 
 #include "app/document/job_runner.h"
 #include "app/document/paths.h"
-#include "ui/export/snapshot.h"
+#include "compute/compose/plain_disc.h"
 
 namespace seamline {
 namespace {
 
 constexpr auto kNadirSetting = "overlays/nadir";
-
-QImage plain_disc() {
-  constexpr int kSide = 256;
-  QRadialGradient shade(QPointF(kSide, kSide) / 2, kSide / 2.0);
-  shade.setStops({{0, QColor(38, 39, 42)}, {0.9, QColor(24, 25, 27)}, {1, QColor(24, 25, 27, 0)}});
-  QImage disc(kSide, kSide, QImage::Format_ARGB32);
-  disc.fill(Qt::transparent);
-  QPainter(&disc).fillRect(disc.rect(), shade);
-  return disc;
-}
 
 }  // namespace
 
@@ -64,15 +50,8 @@ OverlayFiles::Facts OverlayFiles::facts(const AssetName& name) const {
 }
 
 std::filesystem::path usual_nadir_picture() {
-  if (const QString last = QSettings().value(kNadirSetting).toString(); QFileInfo(last).isFile())
-    return to_path(last);
-  const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation));
-  const QString disc = folder.filePath("nadir-disc.png");
-  if (!QFileInfo::exists(disc)) {
-    folder.mkpath(".");
-    write_snapshot(plain_disc(), to_path(disc), {});
-  }
-  return to_path(disc);
+  const QString last = QSettings().value(kNadirSetting).toString();
+  return QFileInfo(last).isFile() ? to_path(last) : kPlainDisc;
 }
 
 void remember_nadir_picture(const std::filesystem::path& file) {

@@ -42,8 +42,7 @@ class OverlayFiles : public QObject {
   std::vector<Entry> entries_;
 };
 
-/// The picture that was last chosen for a nadir patch, or else a plain disc among the application's data.
-/// Throws Error if that cannot be written.
+/// The picture that was last chosen for a nadir patch, or else the plain disc.
 [[nodiscard]] std::filesystem::path usual_nadir_picture();
 void remember_nadir_picture(const std::filesystem::path& file);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compute/compose/plain_disc.h"
 #include "compute/jobs/setup/footage_search.h"
 #include "compute/jobs/setup/open_with_footage.h"
 #include "compute/jobs/setup/presets.h"
@@ -74,7 +75,7 @@ auto other_files(auto& project) {
   std::vector files{&project.look.file, &project.depth.calibration};
   if (project.sound.choice == SoundChoice::file) files.push_back(&project.sound.file);
   for (auto& overlay : project.overlays) files.insert(files.end(), {&overlay.file, &overlay.mask});
-  std::erase_if(files, [](const fs::path* file) { return file->empty(); });
+  std::erase_if(files, [](const fs::path* file) { return file->empty() || is_plain_disc(*file); });
   return files;
 }
 
