@@ -32,12 +32,13 @@ void FilmMaker::make(const FilmRequest& request, const std::stop_token& stop, co
   // Neither would show at this size.
   project.blend = Blend::feather;
   project.parallax.corrected = false;
-  // The GPU's memory is for the decoders of the preview and of an export.
-  for (Source& source : project.sources) source.format.software_decode = true;
   Output output = project.output;
   output.size = {request.size.width / 6 * 6, request.size.height / 2 * 2};  // whole cube faces
   output.sampling = Sampling::bilinear;
   if (std::exchange(sources_, project.sources) != project.sources) pictures_.clear();
+  // The GPU's memory is for the decoders of the preview and of an export. But rough thumbnails are made
+  // while it plays, when the processor has no time for them.
+  for (Source& source : project.sources) source.format.software_decode |= request.exact;
   if (pictures_.size() * sources_.size() > kMostPictures) {
     std::erase_if(pictures_, [&](const auto& kept) {
       return !std::ranges::binary_search(request.frames, request.timeline.frame_at(kept.first));
