@@ -93,15 +93,18 @@ std::optional<std::pair<std::uint32_t, pid_t>> owner_of(std::string_view name) {
 }
 
 /// Removes the temporaries of processes that were killed. One on another machine cannot be asked, and is
-/// taken for dead once it has written nothing here for a week.
-void remove_litter(const fs::path& folder) {
+/// taken for dead once it has written nothing here for a week. `fresh` tells the time by the disk's clock.
+void remove_litter(const fs::path& fresh) {
   struct Litter {
     std::vector<fs::path> files;
     fs::file_time_type newest = fs::file_time_type::min();
   };
   std::map<std::pair<std::uint32_t, pid_t>, Litter> owners;
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != end(entry); entry.increment(error)) {
+  const fs::file_time_type now = last_write_time(fresh, error);
+  if (error) return;
+  for (fs::directory_iterator entry(fresh.parent_path(), error); !error && entry != end(entry);
+       entry.increment(error)) {
     const auto owner = owner_of(entry->path().filename().native());
     if (!owner) continue;
     std::error_code gone;
@@ -111,9 +114,8 @@ void remove_litter(const fs::path& folder) {
     owners[*owner].newest = std::max(owners[*owner].newest, written);
   }
   for (const auto& [owner, litter] : owners) {
-    const bool dead = owner.first == this_machine()
-                          ? kill(owner.second, 0) != 0 && errno == ESRCH
-                          : litter.newest < fs::file_time_type::clock::now() - std::chrono::weeks(1);
+    const bool dead = owner.first == this_machine() ? kill(owner.second, 0) != 0 && errno == ESRCH
+                                                    : litter.newest < now - std::chrono::weeks(1);
     if (!dead) continue;
     for (const fs::path& file : litter.files) unlink(file.c_str());
   }
@@ -179,7 +181,6 @@ AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
   if (exists && euidaccess(target_.c_str(), W_OK) != 0) throw_write_error(target_, errno);
 
   destination_ = past_links(target_);
-  if (is_untidied(destination_.parent_path())) remove_litter(destination_.parent_path());
   temporary_ = destination_.parent_path() / hidden_name(target_);
   const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
   const std::scoped_lock lock(unfinished().mutex);
@@ -189,6 +190,7 @@ AtomicFile::AtomicFile(fs::path target, Overwrite overwrite)
   unfinished().files.emplace(temporary_, target_);
   // The umask may have taken bits away. A disk without permissions refuses, which does no harm.
   if (exists) fchmod(descriptor_, mode);
+  if (is_untidied(temporary_.parent_path())) remove_litter(temporary_);
 }
 
 AtomicFile::AtomicFile(AtomicFile&& other) noexcept
