@@ -137,9 +137,9 @@ class FarmTest : public QObject {
     here_.write("p.seamline", "edited since");
     here_.tool("scancel", array + "_1");
     for (const char* task : {"_0", "_2"}) Cluster::admit(array + task);
-    const test::Outcome outcome = end_of(waiting);
+    waiting.waitForFinished(kPatienceMs);
     here_.write("p.seamline", project);
-    VERIFY_FAILS(outcome, 1,
+    VERIFY_FAILS(end_of(waiting), 1,
                  ("again.mkv: the chunk of frames 16:33 (job " + array + "_1) was cancelled").toUtf8());
     QVERIFY(has_ended(join));
     QVERIFY(!here_.listing().contains("again.mkv"));
@@ -173,6 +173,18 @@ class FarmTest : public QObject {
     const QJsonObject afresh = here_.json(call + kQueued + " --no-wait");
     QCOMPARE(afresh["submitted"], 2);
     QVERIFY(afresh["notes"][0].toString().contains("earlier chunks are not used"));
+  }
+
+  void a_finished_film_and_kept_chunks_outlast_other_versions() {
+    const QString call = "farm p.seamline -o twice.mp4 --frames :4 --overwrite --chunks 1";
+    const QDir kept(here_.json(call + " --keep-chunks")["folder"].toString());
+    const QString other = here_.json(call + " --yaw 90 --no-wait" + kQueued)["join_job"].toString();
+    QVERIFY(Cluster::queue().contains(other));
+    QCOMPARE(here_.json(call + " --keep-chunks")["submitted"], 0);
+    QVERIFY(has_ended(other));
+
+    QCOMPARE(here_.json(call + " --yaw 3")["submitted"], 1);
+    QVERIFY(kept.exists("000000-000004/twice.mp4"));
   }
 
   void a_sequence_appears_only_when_it_is_whole() {

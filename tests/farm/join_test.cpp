@@ -199,6 +199,16 @@ class JoinTest : public QObject {
     QCOMPARE(here_.read("earlier.mkv"), "earlier");
   }
 
+  void parts_of_an_overlay_that_was_edited_in_place_are_refused() {
+    for (const QString colour : {"red", "blue"}) {
+      here_.ffmpeg("-y -f lavfi -i color=black:s=128x128,drawbox=h=4:t=fill:c=" + colour +
+                   " -frames:v 1 bar.bmp");
+      here_.seamline("render tone.seamline --overlay bar.bmp -o " + colour + ".mkv --frames " +
+                     (colour == "red" ? "0:1" : "1:2"));
+    }
+    VERIFY_FAILS(here_.attempt("join red.mkv blue.mkv -o bars.mkv"), 1, "are not those of red.mkv");
+  }
+
   void a_copy_of_the_footage_makes_the_same_film() {
     here_.write("copy.mov", here_.read("tone.mov"));
     here_.write("copy.seamline", here_.read("tone.seamline").replace("tone.mov", "copy.mov"));

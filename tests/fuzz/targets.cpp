@@ -203,7 +203,7 @@ bool numbered_name(std::string_view bytes) {
 bool value(std::string_view text) {
   if (const auto time = Rational::parse(text))
     promise(Rational::parse(time->to_string()) == time, "a saved time differs");
-  const auto frame = parse_timecode(QString::fromUtf8(text.data(), std::ssize(text)), 30);
+  const auto frame = parse_timecode(QString::fromUtf8(QByteArrayView(text)), 30);
   if (frame && *frame < INT32_MAX)
     promise(parse_timecode(timecode(*frame, 30), 30) == frame, "a timecode differs");
   const auto takes = [&](auto... readers) {

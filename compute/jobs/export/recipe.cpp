@@ -1,6 +1,7 @@
 #include "compute/jobs/export/recipe.h"
 
 #include <fstream>
+#include <sstream>
 
 #include "compute/core/error.h"
 #include "compute/jobs/export/input_guard.h"
@@ -21,6 +22,13 @@ std::string sample_of(const fs::path& path) {
   file.seekg(static_cast<std::streamoff>(length > 2 * kSampleBytes ? length / 2 : 0));
   file.read(bytes.data(), kSampleBytes);
   return fmt::format("{} {}", length, bytes);
+}
+
+/// An overlay or a LUT may be edited anywhere and keep its length.
+std::string whole_of(const fs::path& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(bytes).str();
 }
 
 /// Without what no render reads.
@@ -46,18 +54,18 @@ std::string digest_of(std::string_view bytes) {
 
 std::string recipe_of(Project project) {
   project = rendered_part(std::move(project));
-  const auto stand_in = [](fs::path& path, const fs::path& sampled) {
-    if (!path.empty()) path = "/" + digest_of(sample_of(sampled));
+  const auto stand_in = [](fs::path& path, const std::string& content) {
+    if (!path.empty()) path = "/" + digest_of(content);
   };
   for (Source& source : project.sources) {
     const std::vector<fs::path> files = files_named_by(source);
-    for (std::size_t i = 0; i < source.files.size(); ++i) stand_in(source.files[i], files.at(i));
+    for (std::size_t i = 0; i < source.files.size(); ++i) stand_in(source.files[i], sample_of(files.at(i)));
   }
-  stand_in(project.sound.file, project.sound.file);
-  stand_in(project.look.file, project.look.file);
+  stand_in(project.sound.file, sample_of(project.sound.file));
+  stand_in(project.look.file, whole_of(project.look.file));
   for (Overlay& overlay : project.overlays) {
-    stand_in(overlay.file, overlay.file);
-    stand_in(overlay.mask, overlay.mask);
+    stand_in(overlay.file, whole_of(overlay.file));
+    stand_in(overlay.mask, whole_of(overlay.mask));
   }
   return digest_of(write_json(std::move(project), ProjectFolder("/recipe")));
 }

@@ -128,6 +128,7 @@ FarmSubmission FarmRender::submit_missing() {
   const bool joining = jobs[plan_.join_job].is_live() && exists(folder_.joining_file());
   const std::optional<Receipt> receipt = folder_.receipt();
   const bool finished = receipt && receipt->stamp == files_stamp(files);
+  if (finished) make_way(jobs);
   if (joining || finished) return {static_cast<int>(plan_.chunks.size()), 0, {}, plan_.join_job, finished};
 
   if (plan_.overwrite == Overwrite::refuse) refuse_existing(files);

@@ -164,7 +164,9 @@ std::vector<fs::path> Folder::others() const {
 }
 
 void Folder::remove_others() const {
-  std::ranges::for_each(others(), discard);
+  for (const fs::path& other : others()) {
+    if (!Folder(other).plan().value_or(Plan()).keep_chunks) discard(other);
+  }
 }
 
 void Folder::remove() const {
